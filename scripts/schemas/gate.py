@@ -1,6 +1,6 @@
 """One schema for Gate and ClusterGate, so that they cannot drift apart.
 
-The schema may refuse only what src/gates/spec refuses too; tests/support/corpus holds both to that.
+The schema may refuse only what gates::parse_spec refuses too; tests/support/corpus holds both to that.
 It has no default inside a list, because Argo CD would then show the gate OutOfSync for good.
 """
 

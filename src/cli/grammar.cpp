@@ -4,10 +4,10 @@
 
 #include "cli/commands/commands.hpp"
 #include "gates/decide/override.hpp"
-#include "gates/spec/field.hpp"
 #include "k8s/api/duration.hpp"
 #include "k8s/api/names.hpp"
 #include "k8s/api/timestamp.hpp"
+#include "targets/spec/field.hpp"
 
 namespace cli {
 namespace {
@@ -33,7 +33,8 @@ std::string take_switch(Options& options, const std::string& value) {
 template <auto field, int least_seconds>
 std::string take_duration(Options& options, const std::string& value) {
   options.*field = k8s::parse_duration(value);
-  if (!(options.*field)) return gates::quote(value) + " is not a duration such as 90s, 10m or 48h";
+  if (!(options.*field))
+    return targets::quote(value) + " is not a duration such as 90s, 10m or 48h";
   if (*(options.*field) >= std::chrono::seconds(least_seconds)) return {};
   return "must be at least " + std::to_string(least_seconds) + "s";
 }
@@ -41,7 +42,7 @@ std::string take_duration(Options& options, const std::string& value) {
 std::string take_namespace(Options& options, const std::string& value) {
   options.ns = value;
   if (value.empty() || k8s::is_dns_label(value)) return {};
-  return gates::quote(value) + " is not the name of a namespace";
+  return targets::quote(value) + " is not the name of a namespace";
 }
 
 std::string take_file(Options& options, const std::string& value) {
@@ -57,7 +58,7 @@ std::string take_artifact(Options& options, const std::string& value) {
 std::string take_time(Options& options, const std::string& value) {
   options.at = k8s::parse_time(value);
   if (options.at) return {};
-  return gates::quote(value) + " is not an RFC 3339 time such as 2030-01-31T09:00:00Z";
+  return targets::quote(value) + " is not an RFC 3339 time such as 2030-01-31T09:00:00Z";
 }
 
 std::string take_wanted_state(Options& options, const std::string& value) {

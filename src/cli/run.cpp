@@ -8,7 +8,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/grammar.hpp"
 #include "cli/output/terminal.hpp"
-#include "gates/spec/field.hpp"
+#include "targets/spec/field.hpp"
 
 // The only file that includes CLI11, which is slow to compile.
 namespace cli {
@@ -23,7 +23,7 @@ void take_value(const Flag& flag, std::string value, Options& options) {
   }
   const bool allowed = flag.choices.empty() || std::ranges::count(flag.choices, value) > 0;
   const std::string mistake = allowed ? flag.take(options, value)
-                                      : fmt::format("{} is not one of {}", gates::quote(value),
+                                      : fmt::format("{} is not one of {}", targets::quote(value),
                                                     fmt::join(flag.choices, ", "));
   if (!mistake.empty()) throw CLI::ValidationError(fmt::format("--{}", flag.name), mistake);
 }
@@ -155,13 +155,13 @@ std::string describe_extra(const std::string& word, const Command* command) {
     std::vector<std::string> names;
     for (const Flag* flag : flags_of(command)) names.push_back(fmt::format("--{}", flag->name));
     const std::string flag = word.substr(0, word.find('='));
-    return "unknown flag " + gates::quote(flag) +
-           gates::suggestion(flag, std::vector<std::string_view>(names.begin(), names.end()));
+    return "unknown flag " + targets::quote(flag) +
+           targets::suggestion(flag, std::vector<std::string_view>(names.begin(), names.end()));
   }
-  if (command != nullptr) return "unexpected argument " + gates::quote(word);
+  if (command != nullptr) return "unexpected argument " + targets::quote(word);
   std::vector<std::string_view> known;
   for (const Command& other : commands()) known.push_back(other.name);
-  return "unknown command " + gates::quote(word) + gates::suggestion(word, known);
+  return "unknown command " + targets::quote(word) + targets::suggestion(word, known);
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ struct Options {
   bool pods = false;
   bool promotion = false;
   bool mirror = false;
-  gates::Policy policy;
+  targets::Policy policy;
   reactor::Duration debounce = std::chrono::milliseconds(100);
   std::size_t max_concurrent_writes = 8;
   reactor::log::Level log_level = reactor::log::Level::Info;

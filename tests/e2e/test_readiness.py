@@ -8,7 +8,7 @@ from support.gates import condition_of, get_gate, state_of, wait_for_condition, 
 from support.objects import condition, gate, json_pointer, manifest, ready, target
 from support.waiting import wait_until
 
-CASES = ROOT / "tests/gates/judge/cases"
+CASES = ROOT / "tests/targets/judge/cases"
 REASONS = {"passes": "ConditionMet", "waits": "ConditionNotMet", "fails": "Failed"}
 
 

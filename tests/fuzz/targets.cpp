@@ -7,7 +7,6 @@
 #include <boost/json/parse.hpp>
 
 #include "gates/decide/evaluate.hpp"
-#include "gates/decide/view_of.hpp"
 #include "gates/spec/cron.hpp"
 #include "k8s/api/duration.hpp"
 #include "k8s/api/pointer.hpp"
@@ -18,6 +17,8 @@
 #include "k8s/config/kubeconfig.hpp"
 #include "k8s/wire/framing.hpp"
 #include "k8s/yaml/documents.hpp"
+#include "targets/message.hpp"
+#include "targets/view_of.hpp"
 
 namespace fuzz {
 namespace {
@@ -140,16 +141,16 @@ void manifest(std::string_view input) {
   for (const boost::json::value* gate : objects) {
     const gates::Spec spec = gates::parse_spec(*gate, {});
     require(spec.valid() || !spec.problems.empty(), "an invalid spec has a reason");
-    std::vector<gates::TargetView> views;
-    for (const gates::Target& target : spec.targets) {
-      views.push_back(gates::view_of(target, objects, gates::Disclosure::StatusOnly));
+    std::vector<targets::TargetView> views;
+    for (const targets::Target& target : spec.targets) {
+      views.push_back(targets::view_of(target, objects, targets::Disclosure::StatusOnly));
     }
     const gates::Override none;
     const reactor::WallTime now{std::chrono::seconds(1'800'000'000)};
     const gates::Status status =
         gates::evaluate({spec, false, 1, none, views, gates::parse_status(*gate), now, {}}).status;
     require(spec.valid() || !is_open(status), "an invalid gate is closed");
-    require(status.message.size() <= gates::max_message_bytes, "the message is bounded");
+    require(status.message.size() <= targets::max_message_bytes, "the message is bounded");
   }
 }
 

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "gates/spec/field.hpp"
 #include "k8s/api/timestamp.hpp"
 #include "promotion/model/names.hpp"
 #include "promotion/model/recipe.hpp"
@@ -9,6 +8,7 @@
 #include "promotion/rules/freshness.hpp"
 #include "promotion/rules/plan.hpp"
 #include "promotion/rules/records.hpp"
+#include "targets/spec/field.hpp"
 
 namespace promotion {
 namespace {
@@ -110,7 +110,7 @@ TEST(Plan, FailsAPassageOfAnEarlierGateWhateverTheClocksSay) {
         {.id = {.name = "p", .resource_version = std::to_string(version)}}, "dev", "v1"};
     passage.status = {.phase = Phase::Running, .gate_uid = "a", .started = gate.created + 1min};
     catalog.passages.put(passage);
-    const gates::Policy policy;
+    const targets::Policy policy;
     const Situation situation{.catalog = catalog, .name = "dev", .policy = policy, .now = noon};
     gate.status = std::get<WriteGate>(plan_next(situation).action.value()).status;
     catalog.gates.put(gate);
@@ -139,7 +139,7 @@ TEST(Placeholders, AreReplacedOnceAndNeverChangeTheShape) {
                         {"${{ artifacts.web }}", "", "is not NAME.repo"},
                         {"${{ artifacts.web.digest }}", "", "has no digest"}};
   for (const Case& one : cases) {
-    gates::Problems problems;
+    targets::Problems problems;
     json::value value(one.text);
     Expander(vars, &release, problems).expand(value, "/x");
     ASSERT_EQ(problems.empty(), *one.problem == 0) << one.text;
@@ -154,9 +154,9 @@ TEST(Placeholders, AreReplacedOnceAndNeverChangeTheShape) {
 TEST(Placeholders, CannotGrowARecipeWithoutBound) {
   const json::value vars = json::object{{"a", std::string(4096, 'a')}};
   json::value value = json::array(100, json::value("${{ vars.a }}"));
-  gates::Problems problems;
+  targets::Problems problems;
   Expander(vars, nullptr, problems).expand(value, "");
-  EXPECT_TRUE(gates::has_errors(problems));
+  EXPECT_TRUE(targets::has_errors(problems));
 }
 
 TEST(Recipe, NamesEachMistakeButDoesNotJudgeWhatOnlyABundleCanFillIn) {
@@ -180,7 +180,7 @@ TEST(Recipe, NamesEachMistakeButDoesNotJudgeWhatOnlyABundleCanFillIn) {
     const Recipe recipe =
         parse_recipe(object_of("{'serviceAccountName':'s','steps':[" + steps + "]}"), nullptr,
                      {.ns = "a", .policy = {.cross_namespace_refs = false}});
-    const std::string said = gates::describe_errors(recipe.problems, 4096);
+    const std::string said = targets::describe_errors(recipe.problems, 4096);
     EXPECT_TRUE(*says == 0 ? said.empty() : said.find(says) != std::string::npos) << steps << said;
   }
 }
@@ -188,7 +188,7 @@ TEST(Recipe, NamesEachMistakeButDoesNotJudgeWhatOnlyABundleCanFillIn) {
 TEST(Freshness, DiscountsWhatMayPredateThePassage) {
   const k8s::Kind kind{"test/v1", "App"};
   const std::vector<Mark> marks{{kind, "", "", 10}, {kind, "", "patched", 20}};
-  const gates::Target target{.kind = kind, .validators = {gates::JsonPointer{"/status/phase"}}};
+  const targets::Target target{.kind = kind, .validators = {targets::JsonPointer{"/status/phase"}}};
   struct Case {
     const char* name;
     int version;
@@ -231,7 +231,7 @@ TEST(Freshness, APatchDoesNotVouchForTheStatusBesideIt) {
                   "{'jsonPointer':{'value':'${{ bundle.name }}','pointer':'" +
                   pointer + "'}}]}]}"),
         &release, {.ns = "a"});
-    ASSERT_FALSE(gates::has_errors(recipe.problems));
+    ASSERT_FALSE(targets::has_errors(recipe.problems));
     const Freshness freshness(recipe.verify.targets.at(0), recipe.verify.pins.at(0), marks, true);
     EXPECT_EQ(freshness.objection(object).empty(), pointer == "/status/version") << pointer;
   }

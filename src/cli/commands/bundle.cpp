@@ -4,16 +4,16 @@
 #include "cli/output/terminal.hpp"
 #include "cli/promotion/artifact.hpp"
 #include "cli/promotion/requester.hpp"
-#include "gates/spec/field.hpp"
 #include "promotion/model/kinds.hpp"
 #include "promotion/model/names.hpp"
+#include "targets/spec/field.hpp"
 
 namespace cli {
 
 Exit run_bundle(const Options& options) {
   const std::string& source = options.operands.front();
   if (!promotion::is_short_name(source)) {
-    return fail(gates::quote(source) + " is not " + std::string(promotion::short_name_rule));
+    return fail(targets::quote(source) + " is not " + std::string(promotion::short_name_rule));
   }
   std::vector<promotion::Artifact> artifacts;
   for (const std::string& text : options.artifacts) {
@@ -27,7 +27,7 @@ Exit run_bundle(const Options& options) {
   Requester requester(options);
   if (!requester.cluster) return requester.exit;
   const std::string name = promotion::bundle_name(source, artifacts);
-  json::object manifest{{"apiVersion", gates::api_version}, {"kind", "Bundle"}};
+  json::object manifest{{"apiVersion", targets::api_version}, {"kind", "Bundle"}};
   manifest["metadata"].emplace_object()["name"] = name;
   manifest["spec"] = json::object{{"source", source}, {"artifacts", promotion::to_json(artifacts)}};
   const auto bundle = requester.ensure(promotion::bundle_resource, manifest);

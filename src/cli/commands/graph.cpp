@@ -19,8 +19,8 @@ void add_other_namespaces(Cluster& cluster, std::vector<Gate>& all) {
   std::set<GateId> known;
   for (const Gate& gate : all) known.insert(gate.id);
   for (std::size_t i = 0; i < all.size(); ++i) {
-    const std::vector<gates::Target> targets = all[i].spec.targets;
-    for (const gates::Target& target : targets) {
+    const std::vector<targets::Target> targets = all[i].spec.targets;
+    for (const targets::Target& target : targets) {
       if (target.kind != GateId().resource().kind || listed.contains("")) continue;
       if (!listed.insert(target.selection.ns).second) continue;
       auto more = cluster.gates({.ns = target.selection.ns});

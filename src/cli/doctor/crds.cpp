@@ -15,7 +15,7 @@ Diagnosis check_crd(Cluster& cluster, const k8s::Resource& resource) {
       cluster.get("/apis/apiextensions.k8s.io/v1/customresourcedefinitions/" + name);
   if (!reply.ok()) {
     // Anyone may read discovery.
-    const Fetched group = cluster.get(k8s::api_path(gates::api_version));
+    const Fetched group = cluster.get(k8s::api_path(targets::api_version));
     if (reply.code == 404 || group.reply.code == 404) {
       return {Failed, name + " is not installed; install gate-operator's chart"};
     }
@@ -39,7 +39,7 @@ Diagnosis check_crd(Cluster& cluster, const k8s::Resource& resource) {
     }
     return {Ok, name + " is installed"};
   }
-  return {Failed, fmt::format("{} does not serve {}", name, gates::api_version)};
+  return {Failed, fmt::format("{} does not serve {}", name, targets::api_version)};
 }
 
 }  // namespace

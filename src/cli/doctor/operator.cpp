@@ -6,9 +6,9 @@
 #include "cli/doctor/checks.hpp"
 #include "cli/explain/sighting.hpp"
 #include "cli/output/terminal.hpp"
-#include "gates/decide/truth.hpp"
 #include "k8s/api/json.hpp"
 #include "k8s/wire/framing.hpp"
+#include "targets/truth.hpp"
 
 namespace cli {
 namespace {
@@ -143,8 +143,9 @@ std::string neglect_of(Cluster& cluster, const Gate& gate, bool judge_afresh) {
   if (std::string lag = gate.lag(now); !lag.empty() || !judge_afresh) return lag;
   const std::vector<Sighting> sightings = sight_targets(cluster, gate);
   for (std::size_t i = 0; i < std::min(sightings.size(), gate.status.targets.size()); ++i) {
-    const gates::TargetView& view = sightings[i].view;
-    const gates::Truth seen = gates::truth_of(gate.spec.targets[i], view.availability, view.tally);
+    const targets::TargetView& view = sightings[i].view;
+    const gates::Truth seen =
+        targets::truth_of(gate.spec.targets[i], view.availability, view.tally);
     const k8s::Condition& stored = gate.status.targets[i];
     if (seen != stored.status && seen != gates::Truth::Unknown &&
         stored.status != gates::Truth::Unknown) {

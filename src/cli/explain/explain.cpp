@@ -7,9 +7,9 @@
 
 #include "cli/explain/sighting.hpp"
 #include "cli/model/dependencies.hpp"
-#include "gates/decide/message.hpp"
-#include "gates/decide/truth.hpp"
 #include "k8s/api/json.hpp"
+#include "targets/message.hpp"
+#include "targets/truth.hpp"
 
 namespace cli {
 namespace {
@@ -21,7 +21,7 @@ Node note(std::string message) { return {.message = std::move(message)}; }
 
 Node cause(std::string message) { return {.message = std::move(message), .is_cause = true}; }
 
-Node object_cause(const gates::Target& target, const json::value& object, std::string message) {
+Node object_cause(const targets::Target& target, const json::value& object, std::string message) {
   return {.type = Node::Type::Object,
           .kind = target.kind.name,
           .ns = std::string(k8s::string_at(object, {"metadata", "namespace"})),
@@ -31,13 +31,13 @@ Node object_cause(const gates::Target& target, const json::value& object, std::s
 }
 
 /// What an object does that makes an inverted target True.
-std::string unwanted_merit(const gates::Target& target) {
+std::string unwanted_merit(const targets::Target& target) {
   if (target.validators.empty()) return "exists, and must not";
   if (target.validators.size() > 1) return "passes every validator, and must not";
-  if (const auto* condition = std::get_if<gates::MatchCondition>(&target.validators[0])) {
+  if (const auto* condition = std::get_if<targets::MatchCondition>(&target.validators[0])) {
     return fmt::format("has {}={}, and must not", condition->type, condition->status);
   }
-  if (const auto* field = std::get_if<gates::JsonPointer>(&target.validators[0])) {
+  if (const auto* field = std::get_if<targets::JsonPointer>(&target.validators[0])) {
     return fmt::format("passes the test of {}, and must not", field->pointer);
   }
   return "is ready, and must not be";
@@ -50,8 +50,8 @@ const k8s::Condition* reported(const Gate& gate, std::size_t index) {
 }
 
 /// The caller's view decides, unless the caller or the operator cannot read the target.
-Truth believed_truth(const Gate& gate, std::size_t index, const gates::TargetView& view) {
-  const Truth seen = gates::truth_of(gate.spec.targets[index], view.availability, view.tally);
+Truth believed_truth(const Gate& gate, std::size_t index, const targets::TargetView& view) {
+  const Truth seen = targets::truth_of(gate.spec.targets[index], view.availability, view.tally);
   const k8s::Condition* report = reported(gate, index);
   const bool defers =
       report != nullptr && (seen == Truth::Unknown || report->status == Truth::Unknown);
@@ -104,13 +104,14 @@ class Explainer {
     if (gate.spec.expression != gates::Expression::over(targets.size(), false, false)) {
       node.children.push_back(note("needs " + gates::expression_text(gate.spec)));
     }
-    const gates::Assignment awaited = gate.spec.expression.awaited(gates::Assignment::of(truths));
+    const targets::Assignment awaited =
+        gate.spec.expression.awaited(targets::Assignment::of(truths));
     for (std::size_t i = 0; i < targets.size(); ++i) {
-      const gates::TargetSet wanted = truths[i] == Truth::True ? awaited.is_false
-                                      : truths[i] == Truth::False
-                                          ? awaited.is_true
-                                          : awaited.is_true | awaited.is_false;
-      if ((wanted & gates::only(i)) != 0)
+      const targets::TargetMask wanted = truths[i] == Truth::True ? awaited.is_false
+                                         : truths[i] == Truth::False
+                                             ? awaited.is_true
+                                             : awaited.is_true | awaited.is_false;
+      if ((wanted & targets::only(i)) != 0)
         node.children.push_back(target_node(gate, i, sightings[i]));
     }
   }
@@ -158,7 +159,7 @@ class Explainer {
   }
 
   Node target_node(const Gate& gate, std::size_t index, const Sighting& seen) {
-    const gates::Target& target = gate.spec.targets[index];
+    const targets::Target& target = gate.spec.targets[index];
     const k8s::Condition* report = reported(gate, index);
     Node node{.type = Node::Type::Target, .name = target.name};
     if (report != nullptr && report->status == Truth::Unknown) {
@@ -168,7 +169,7 @@ class Explainer {
         node.children.push_back(note("you can read it, so check the operator's permissions"));
       }
     } else if (seen.view.availability == k8s::Availability::Failing) {
-      const std::string trouble = gates::describe_target(target, seen.view);
+      const std::string trouble = targets::describe_target(target, seen.view);
       node.message = report != nullptr ? report->message : trouble;
       if (report != nullptr) {
         if (report->status == Truth::True) node.message += ", and must not";
@@ -182,9 +183,9 @@ class Explainer {
     return node;
   }
 
-  void add_objects(const gates::Target& target, const Sighting& seen, Node& node) {
-    const gates::Tally& tally = seen.view.tally;
-    const bool inverted = gates::truth_of(target, seen.view.availability, tally) == Truth::True;
+  void add_objects(const targets::Target& target, const Sighting& seen, Node& node) {
+    const targets::Tally& tally = seen.view.tally;
+    const bool inverted = targets::truth_of(target, seen.view.availability, tally) == Truth::True;
     if (inverted) {
       for (const json::value& object : seen.passing) {
         node.children.push_back(object_cause(target, object, unwanted_merit(target)));
@@ -203,14 +204,14 @@ class Explainer {
     const std::size_t all = inverted ? tally.passed : tally.found - tally.passed;
     if (all > shown) node.children.push_back(note(fmt::format("and {} more", all - shown)));
     // With too few objects, mending those that exist would not be enough.
-    node.is_cause = shown == 0 || (!inverted && gates::needed(target, tally.found) > tally.found);
+    node.is_cause = shown == 0 || (!inverted && targets::needed(target, tally.found) > tally.found);
     if (!node.is_cause && !target.selection.name.empty() && shown == 1) return;
-    node.message = gates::describe_target(target, seen.view, 0);
+    node.message = targets::describe_target(target, seen.view, 0);
     if (inverted) node.message += ", but the target must be False";
   }
 
-  Node blocker_node(const gates::Target& target, const json::value& object,
-                    const gates::Verdict& verdict) {
+  Node blocker_node(const targets::Target& target, const json::value& object,
+                    const targets::Verdict& verdict) {
     if (is_gate_kind(target.kind) && !wants_closed(target)) {
       const Gate nested(object);
       if (state_word(nested, now_) != "Opened") return gate_node(nested);
@@ -218,9 +219,9 @@ class Explainer {
     return object_cause(target, object, verdict.detail);
   }
 
-  static bool wants_closed(const gates::Target& target) {
-    return std::ranges::any_of(target.validators, [](const gates::Validator& validator) {
-      const auto* condition = std::get_if<gates::MatchCondition>(&validator);
+  static bool wants_closed(const targets::Target& target) {
+    return std::ranges::any_of(target.validators, [](const targets::Validator& validator) {
+      const auto* condition = std::get_if<targets::MatchCondition>(&validator);
       return condition != nullptr && (condition->type == "Closed") == (condition->status == "True");
     });
   }

@@ -2,25 +2,25 @@
 
 #include <algorithm>
 
-#include "gates/decide/view_of.hpp"
 #include "k8s/api/json.hpp"
+#include "targets/view_of.hpp"
 
 namespace cli {
 namespace {
 
-gates::TargetView view_of_all(const gates::Target& target,
-                              const std::vector<json::value>& objects) {
+targets::TargetView view_of_all(const targets::Target& target,
+                                const std::vector<json::value>& objects) {
   std::vector<const json::value*> pointers;
   for (const json::value& object : objects) pointers.push_back(&object);
-  return gates::view_of(target, pointers, gates::Disclosure::Everything);
+  return targets::view_of(target, pointers, targets::Disclosure::Everything);
 }
 
 /// Keeps the objects that a view of them names, in its order, and returns those blockers.
-std::vector<gates::Blocker> keep_named(const gates::Target& target,
-                                       std::vector<json::value>& objects) {
-  std::vector<gates::Blocker> blockers = view_of_all(target, objects).blockers;
+std::vector<targets::Blocker> keep_named(const targets::Target& target,
+                                         std::vector<json::value>& objects) {
+  std::vector<targets::Blocker> blockers = view_of_all(target, objects).blockers;
   std::vector<json::value> kept;
-  for (const gates::Blocker& blocker : blockers) {
+  for (const targets::Blocker& blocker : blockers) {
     kept.push_back(*std::ranges::find_if(objects, [&](const json::value& object) {
       return k8s::string_at(object, {"metadata", "name"}) == blocker.name &&
              k8s::string_at(object, {"metadata", "namespace"}) == blocker.ns;
@@ -32,18 +32,18 @@ std::vector<gates::Blocker> keep_named(const gates::Target& target,
 
 }  // namespace
 
-Sighting sight(Source& source, const gates::Target& target) {
+Sighting sight(Source& source, const targets::Target& target) {
   constexpr std::size_t most_held = 100;
   Sighting seen;
-  gates::Tally tally;
+  targets::Tally tally;
   seen.view = source.select(target, [&](const json::value& object) {
-    const gates::Outcome outcome = judge(target, object, gates::Disclosure::Everything).outcome;
+    const targets::Outcome outcome = judge(target, object, targets::Disclosure::Everything).outcome;
     ++tally.found;
-    if (outcome == gates::Outcome::Failed) ++tally.failed;
-    if (outcome != gates::Outcome::Passes) {
+    if (outcome == targets::Outcome::Failed) ++tally.failed;
+    if (outcome != targets::Outcome::Passes) {
       seen.blocking.push_back(object);
       if (seen.blocking.size() == most_held) keep_named(target, seen.blocking);
-    } else if (++tally.passed <= gates::max_named_objects) {
+    } else if (++tally.passed <= targets::max_named_objects) {
       seen.passing.push_back(object);
     }
   });
@@ -55,13 +55,14 @@ Sighting sight(Source& source, const gates::Target& target) {
 
 std::vector<Sighting> sight_targets(Source& source, const Gate& gate) {
   std::vector<Sighting> sightings;
-  for (const gates::Target& target : gate.spec.targets) sightings.push_back(sight(source, target));
+  for (const targets::Target& target : gate.spec.targets)
+    sightings.push_back(sight(source, target));
   return sightings;
 }
 
 gates::Status decide_on(const Gate& gate, const std::vector<Sighting>& sightings,
                         reactor::WallTime now) {
-  std::vector<gates::TargetView> views;
+  std::vector<targets::TargetView> views;
   for (const Sighting& sighting : sightings) views.push_back(sighting.view);
   return gate.decide(views, now);
 }

@@ -8,14 +8,14 @@ namespace cli {
 
 /// What the caller sees of one target, in a size that does not grow with its objects.
 struct Sighting {
-  gates::TargetView view;
+  targets::TargetView view;
   /// The whole object of each of the view's blockers.
   std::vector<json::value> blocking;
   /// The first few objects that pass.
   std::vector<json::value> passing;
 };
 
-Sighting sight(Source& source, const gates::Target& target);
+Sighting sight(Source& source, const targets::Target& target);
 
 /// One for each of the gate's targets.
 std::vector<Sighting> sight_targets(Source& source, const Gate& gate);

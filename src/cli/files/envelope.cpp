@@ -8,14 +8,14 @@
 #include "cli/files/mirror_lint.hpp"
 #include "cli/model/gate.hpp"
 #include "cli/promotion/lint.hpp"
-#include "gates/spec/field.hpp"
 #include "k8s/api/json.hpp"
 #include "k8s/api/names.hpp"
+#include "targets/spec/field.hpp"
 
 namespace cli {
 namespace {
 
-using gates::Field;
+using targets::Field;
 
 constexpr std::size_t unlimited = std::string_view::npos;
 constexpr std::size_t max_annotation_bytes = std::size_t{256} << 10U;
@@ -90,7 +90,7 @@ void check_gate_metadata(const Field& metadata) {
 
 void check_envelope(const Field& root) {
   root.object({"apiVersion", "kind", "metadata", "spec", "status"});
-  if (root["apiVersion"].require()) root["apiVersion"].choice({gates::api_version});
+  if (root["apiVersion"].require()) root["apiVersion"].choice({targets::api_version});
   check_gate_metadata(root["metadata"]);
 }
 
@@ -120,8 +120,8 @@ bool is_meant_as_gate(const json::value& object) {
   return kind.group().empty() || !k8s::value_at(object, {"spec", "targets"}).is_null();
 }
 
-gates::Problems check_object(const json::value& object) {
-  gates::Problems problems;
+targets::Problems check_object(const json::value& object) {
+  targets::Problems problems;
   const Field root(object, problems);
   if (!object.is_object() || (root["apiVersion"].blank() && root["kind"].blank())) {
     root.error("this is not a Kubernetes object: it has no apiVersion and no kind");
@@ -144,8 +144,8 @@ gates::Problems check_object(const json::value& object) {
   return problems;
 }
 
-gates::Problems check_gate_envelope(const json::value& gate) {
-  gates::Problems problems;
+targets::Problems check_gate_envelope(const json::value& gate) {
+  targets::Problems problems;
   const Field root(gate, problems);
   check_envelope(root);
   if (root["kind"].require())
@@ -154,8 +154,8 @@ gates::Problems check_gate_envelope(const json::value& gate) {
   return problems;
 }
 
-gates::Problems check_override(const json::value& gate) {
-  gates::Problems problems;
+targets::Problems check_override(const json::value& gate) {
+  targets::Problems problems;
   const Field root(gate, problems);
   const Field metadata = root["metadata"];
   const Field annotations = metadata["annotations"];
@@ -170,7 +170,7 @@ gates::Problems check_override(const json::value& gate) {
   }
   for (const auto& member : annotations.value().get_object()) {
     const std::string_view key = member.key();
-    const std::string hint = gates::suggestion(key, names);
+    const std::string hint = targets::suggestion(key, names);
     if (hint.empty()) continue;
     if (std::ranges::find(names, key) == names.end()) {
       annotations[key].warn("has no effect" + hint);

@@ -2,7 +2,7 @@
 
 #include <boost/json/fwd.hpp>
 
-#include "gates/spec/problem.hpp"
+#include "targets/spec/problem.hpp"
 
 namespace cli {
 
@@ -10,12 +10,12 @@ namespace cli {
 bool is_meant_as_gate(const boost::json::value& object);
 
 /// What kubectl would refuse in an object of any kind.
-gates::Problems check_object(const boost::json::value& object);
+targets::Problems check_object(const boost::json::value& object);
 
 /// What the API server would refuse in a gate outside its spec.
-gates::Problems check_gate_envelope(const boost::json::value& gate);
+targets::Problems check_gate_envelope(const boost::json::value& gate);
 
 /// An override that the operator could not read, and annotations that only look like one.
-gates::Problems check_override(const boost::json::value& gate);
+targets::Problems check_override(const boost::json::value& gate);
 
 }  // namespace cli

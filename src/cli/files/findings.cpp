@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "gates/spec/field.hpp"
+#include "targets/spec/field.hpp"
 
 namespace cli {
 
@@ -15,12 +15,12 @@ std::string Finding::text() const {
 }
 
 void add_findings(Findings& findings, const Origin& origin, const std::string& object,
-                  const gates::Problems& problems) {
+                  const targets::Problems& problems) {
   constexpr std::size_t max_bytes = 2048;
   for (const auto& [pointer, message, warning] : problems) {
     findings.push_back(
         {origin.file, origin.place.find(pointer).line, warning, object, pointer,
-         pointer.empty() ? message : gates::describe_errors({{pointer, message}}, max_bytes)});
+         pointer.empty() ? message : targets::describe_errors({{pointer, message}}, max_bytes)});
   }
 }
 

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "gates/spec/problem.hpp"
 #include "k8s/yaml/documents.hpp"
+#include "targets/spec/problem.hpp"
 
 namespace cli {
 
@@ -36,7 +36,7 @@ using Findings = std::vector<Finding>;
 
 /// Adds the problems of one object.
 void add_findings(Findings& findings, const Origin& origin, const std::string& object,
-                  const gates::Problems& problems);
+                  const targets::Problems& problems);
 
 /// Puts them in order of file and line.
 void sort_findings(Findings& findings);

@@ -12,8 +12,8 @@ namespace {
 void check_scopes(const Manifests& manifests, const Gate& gate, const Origin& origin,
                   Findings& findings) {
   if (!gate.id.cluster_scoped && !gate.spec.own_namespace_only) return;
-  const gates::TargetView absent{k8s::Availability::NotServed};
-  std::vector<gates::TargetView> views(gate.spec.targets.size(), absent);
+  const targets::TargetView absent{k8s::Availability::NotServed};
+  std::vector<targets::TargetView> views(gate.spec.targets.size(), absent);
   for (std::size_t i = 0; i < views.size(); ++i) {
     const std::optional<bool> namespaced = manifests.is_namespaced(gate.spec.targets[i].kind);
     if (!namespaced) continue;
@@ -36,7 +36,7 @@ void check_cycles(const Manifests& manifests, Findings& findings) {
     std::vector<GateId> ids;
     for (const std::size_t member : cycle) ids.push_back(manifests.gates[member].id);
     const auto& targets = manifests.gates[cycle[0]].spec.targets;
-    const auto leads_in = std::ranges::find_if(targets, [&](const gates::Target& target) {
+    const auto leads_in = std::ranges::find_if(targets, [&](const targets::Target& target) {
       return std::ranges::binary_search(dependencies.selected_by(target), cycle[1]);
     });
     add_findings(findings, manifests.origins[cycle[0]], ids[0].label(),

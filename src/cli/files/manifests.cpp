@@ -99,7 +99,7 @@ void Manifests::add_document(json::value object, Origin origin) {
 }
 
 void Manifests::add_gate(json::value object, Origin origin) {
-  const gates::Problems problems = check_gate_envelope(object);
+  const targets::Problems problems = check_gate_envelope(object);
   if (k8s::value_at(object, {"metadata"}).is_object()) {
     json::object& metadata = object.at("metadata").get_object();
     if (kind_of(object).name == "ClusterGate") {
@@ -123,7 +123,7 @@ void Manifests::add_gate(json::value object, Origin origin) {
 }
 
 void Manifests::add_other(json::value object, const Origin& origin) {
-  const gates::Problems problems = check_object(object);
+  const targets::Problems problems = check_object(object);
   add_findings(findings, origin, label_of(object), problems);
   if (!problems.empty()) return;
 

@@ -16,7 +16,7 @@ namespace cli {
 class Manifests {
  public:
   /// A Gate with no namespace is put in `ns`, which may be empty.
-  Manifests(std::string ns, gates::Policy policy) : ns_(std::move(ns)), policy_(policy) {}
+  Manifests(std::string ns, targets::Policy policy) : ns_(std::move(ns)), policy_(policy) {}
 
   /// Reads what `-f` names. Only a file that cannot be opened is an error; the rest are findings.
   static reactor::Result<Manifests> load(const Options& options);
@@ -49,7 +49,7 @@ class Manifests {
   std::size_t slot_for(const json::value& object, const Origin& origin, std::size_t free_slot);
 
   std::string ns_;
-  gates::Policy policy_;
+  targets::Policy policy_;
   /// By group, kind, namespace and name.
   std::map<std::string, Slot> slots_;
   /// By group and kind.

@@ -18,12 +18,12 @@ bool is_data_key(std::string_view text) {
 
 }  // namespace
 
-void check_mirror_spec(const gates::Field& spec) {
+void check_mirror_spec(const targets::Field& spec) {
   constexpr std::string_view object_name = "the name of a Secret or ConfigMap";
   if (!spec.require() || !spec.object({"source", "name", "keys"})) return;
   spec["name"].name(k8s::is_dns_subdomain, object_name);
 
-  const gates::Field source = spec["source"];
+  const targets::Field source = spec["source"];
   if (source.require() && source.object({"kind", "namespace", "name"})) {
     for (const std::string_view key : {"kind", "namespace", "name"}) source[key].require();
     source["kind"].choice({"Secret", "ConfigMap"});
@@ -31,7 +31,7 @@ void check_mirror_spec(const gates::Field& spec) {
     source["name"].name(k8s::is_dns_subdomain, object_name);
   }
 
-  const gates::Field keys = spec["keys"];
+  const targets::Field keys = spec["keys"];
   const std::size_t count = keys.list(256);
   if (count == 0 && keys.value().is_array()) keys.error("is empty; leave it out to copy every key");
   for (std::size_t i = 0; i < count; ++i) {

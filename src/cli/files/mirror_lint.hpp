@@ -1,10 +1,10 @@
 #pragma once
 
-#include "gates/spec/field.hpp"
+#include "targets/spec/field.hpp"
 
 namespace cli {
 
 /// Records what the API server would refuse in a Mirror's spec.
-void check_mirror_spec(const gates::Field& spec);
+void check_mirror_spec(const targets::Field& spec);
 
 }  // namespace cli

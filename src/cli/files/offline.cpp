@@ -6,9 +6,9 @@
 #include <fmt/core.h>
 
 #include "cli/output/terminal.hpp"
-#include "gates/decide/truth.hpp"
-#include "gates/decide/view_of.hpp"
 #include "k8s/api/json.hpp"
+#include "targets/truth.hpp"
+#include "targets/view_of.hpp"
 
 namespace cli {
 
@@ -49,9 +49,9 @@ reactor::Result<std::optional<Gate>> Offline::gate(const GateId& id) {
   return reactor::Error{id.label() + " is in several namespaces; choose one with -n"};
 }
 
-gates::TargetView Offline::select(const gates::Target& target, const ObjectVisitor& visit) {
+targets::TargetView Offline::select(const targets::Target& target, const ObjectVisitor& visit) {
   using enum k8s::Availability;
-  if (target.kind.group() == "gate.sh" && target.kind.api_version != gates::api_version)
+  if (target.kind.group() == "gate.sh" && target.kind.api_version != targets::api_version)
     return {NotServed};
   for (const std::size_t index : dependencies_.selected_by(target)) {
     visit(manifests_.gates[index].object);
@@ -109,11 +109,11 @@ void Offline::settle_cycle(const Dependencies::Indexes& undecided) {
 
 Offline::Decision Offline::decide(std::size_t index) {
   const Gate& gate = manifests_.gates[index];
-  std::vector<gates::TargetView> views;
+  std::vector<targets::TargetView> views;
   std::vector<gates::Truth> truths;
   for (std::size_t i = 0; i < gate.spec.targets.size(); ++i) {
-    const gates::TargetView& seen = views.emplace_back(view(gate, i));
-    truths.push_back(gates::truth_of(gate.spec.targets[i], seen.availability, seen.tally));
+    const targets::TargetView& seen = views.emplace_back(view(gate, i));
+    truths.push_back(targets::truth_of(gate.spec.targets[i], seen.availability, seen.tally));
   }
   gates::Status status = gate.decide(views, now_);
   const bool certain = gates::is_open(status) ||
@@ -122,8 +122,8 @@ Offline::Decision Offline::decide(std::size_t index) {
   return {std::move(status), certain};
 }
 
-gates::TargetView Offline::view(const Gate& gate, std::size_t target_index) {
-  const gates::Target& target = gate.spec.targets[target_index];
+targets::TargetView Offline::view(const Gate& gate, std::size_t target_index) {
+  const targets::Target& target = gate.spec.targets[target_index];
   for (const std::size_t other : dependencies_.selected_by(target)) {
     if (certain_[other]) continue;
     return {k8s::Availability::Failing, manifests_.gates[other].id.label() +
@@ -141,13 +141,13 @@ gates::TargetView Offline::view(const Gate& gate, std::size_t target_index) {
   }
 
   std::vector<const json::value*> objects;
-  gates::TargetView seen =
+  targets::TargetView seen =
       select(target, [&](const json::value& object) { objects.push_back(&object); });
   if (seen.availability == k8s::Availability::Synced) {
     // Where the scope is unknown, take the one that makes the spec valid.
     const bool namespaced = seen.namespaced || (gate.spec.own_namespace_only &&
                                                 !manifests_.is_namespaced(target.kind).has_value());
-    seen = gates::view_of(target, objects, gates::Disclosure::Everything);
+    seen = targets::view_of(target, objects, targets::Disclosure::Everything);
     seen.namespaced = namespaced;
   }
   if (!key.empty()) shared_views_.emplace(std::move(key), seen);

@@ -26,7 +26,7 @@ class Offline final : public Source {
   reactor::WallTime now() const { return now_; }
 
   reactor::Result<std::optional<Gate>> gate(const GateId& id) override;
-  gates::TargetView select(const gates::Target& target, const ObjectVisitor& visit) override;
+  targets::TargetView select(const targets::Target& target, const ObjectVisitor& visit) override;
 
  private:
   /// A status, and whether more knowledge could not change its state.
@@ -38,7 +38,7 @@ class Offline final : public Source {
   void settle(const Dependencies::Indexes& group);
   void settle_cycle(const Dependencies::Indexes& undecided);
   Decision decide(std::size_t index);
-  gates::TargetView view(const Gate& gate, std::size_t target_index);
+  targets::TargetView view(const Gate& gate, std::size_t target_index);
   void store(std::size_t index, const gates::Status& status);
 
   Manifests manifests_;
@@ -48,7 +48,7 @@ class Offline final : public Source {
   /// For each gate: whether others may rely on the status in its object.
   std::vector<bool> certain_;
   /// So that many gates with one large selector judge its objects once.
-  std::unordered_map<std::string, gates::TargetView> shared_views_;
+  std::unordered_map<std::string, targets::TargetView> shared_views_;
 };
 
 }  // namespace cli

@@ -88,7 +88,7 @@ const reactor::Result<std::optional<k8s::Resource>>& Cluster::resource(const k8s
   return resources_.at(kind);
 }
 
-gates::TargetView Cluster::select(const gates::Target& target, const ObjectVisitor& visit) {
+targets::TargetView Cluster::select(const targets::Target& target, const ObjectVisitor& visit) {
   using enum k8s::Availability;
   const auto& found = resource(target.kind);
   if (!found) return {Failing, found.error().message};
@@ -135,7 +135,7 @@ std::string Cluster::describe(const k8s::Reply& reply) const {
   if (reply.code == 401) return fmt::format("{} does not accept your credentials", server_);
   if (reply.code == 404 && !is_missing_object(reply)) {
     return fmt::format("{} does not serve {}; install gate-operator's CRDs", server_,
-                       gates::api_version);
+                       targets::api_version);
   }
   return reply.message;
 }

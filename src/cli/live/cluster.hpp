@@ -50,7 +50,7 @@ class Cluster final : public Source {
   reactor::Result<std::optional<Gate>> gate(const GateId& id) override;
   /// Also points to a gate of that name elsewhere, if the caller can see one.
   std::string describe_missing(const GateId& id) override;
-  gates::TargetView select(const gates::Target& target, const ObjectVisitor& visit) override;
+  targets::TargetView select(const targets::Target& target, const ObjectVisitor& visit) override;
 
   /// Every gate that `scope` covers.
   reactor::Result<std::vector<Gate>> gates(const GateId& scope);

@@ -10,14 +10,14 @@ namespace cli {
 Dependencies::Dependencies(std::span<const Gate> gates) : edges_(gates.size()) {
   for (std::size_t i = 0; i < gates.size(); ++i) index_.add(i, gates[i].object, gates[i].id.ns);
   for (std::size_t i = 0; i < gates.size(); ++i) {
-    for (const gates::Target& target : gates[i].spec.targets) {
+    for (const targets::Target& target : gates[i].spec.targets) {
       const Indexes selected = selected_by(target);
       edges_[i].insert(edges_[i].end(), selected.begin(), selected.end());
     }
   }
 }
 
-Dependencies::Indexes Dependencies::selected_by(const gates::Target& target) const {
+Dependencies::Indexes Dependencies::selected_by(const targets::Target& target) const {
   return is_gate_kind(target.kind) ? index_.select(target.kind, target.selection) : Indexes();
 }
 

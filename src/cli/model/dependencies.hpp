@@ -16,7 +16,7 @@ class Dependencies {
   /// The gates must outlive this.
   explicit Dependencies(std::span<const Gate> gates);
 
-  Indexes selected_by(const gates::Target& target) const;
+  Indexes selected_by(const targets::Target& target) const;
 
   /// The gates of that name. Where either has no namespace, any namespace matches.
   Indexes called(const GateId& id) const {

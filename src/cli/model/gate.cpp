@@ -5,14 +5,14 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <fmt/core.h>
 
-#include "gates/spec/field.hpp"
 #include "k8s/api/json.hpp"
 #include "k8s/api/names.hpp"
+#include "targets/spec/field.hpp"
 
 namespace cli {
 
 k8s::Resource GateId::resource() const {
-  return {{std::string(gates::api_version), cluster_scoped ? "ClusterGate" : "Gate"},
+  return {{std::string(targets::api_version), cluster_scoped ? "ClusterGate" : "Gate"},
           cluster_scoped ? "clustergates" : "gates",
           !cluster_scoped};
 }
@@ -34,7 +34,7 @@ reactor::Result<GateId> parse_gate_id(std::string_view text, std::string_view ns
   if ((kind != "gate" && kind != "clustergate") || !k8s::is_dns_subdomain(name)) {
     return reactor::Error{fmt::format(
         "{} does not name a gate; write NAME or clustergate/NAME, and give a namespace with -n",
-        gates::quote(text))};
+        targets::quote(text))};
   }
   const bool cluster_scoped = kind == "clustergate";
   return GateId{cluster_scoped, std::string(cluster_scoped ? "" : ns), std::string(name)};
@@ -52,7 +52,7 @@ reactor::Result<std::vector<GateId>> parse_gate_ids(const std::vector<std::strin
 }
 
 bool is_gate_kind(const k8s::Kind& kind) {
-  return kind.api_version == gates::api_version &&
+  return kind.api_version == targets::api_version &&
          (kind.name == "Gate" || kind.name == "ClusterGate");
 }
 
@@ -66,7 +66,7 @@ std::string object_label(std::string_view kind, std::string_view ns, std::string
   return fmt::format("{} {}{}{}", kind, ns, ns.empty() ? "" : "/", name);
 }
 
-Gate::Gate(json::value whole, const gates::Policy& policy)
+Gate::Gate(json::value whole, const targets::Policy& policy)
     : object(std::move(whole)),
       id{.cluster_scoped = kind_of(object).name == "ClusterGate",
          .name = std::string(k8s::string_at(object, {"metadata", "name"}))},
@@ -94,7 +94,8 @@ std::string Gate::lag(reactor::WallTime now) const {
   return {};
 }
 
-gates::Status Gate::decide(std::span<const gates::TargetView> views, reactor::WallTime now) const {
+gates::Status Gate::decide(std::span<const targets::TargetView> views,
+                           reactor::WallTime now) const {
   return gates::evaluate({spec, id.cluster_scoped, generation, override_, views, status, now,
                           reactor::Duration::max()})
       .status;

@@ -50,13 +50,14 @@ std::string object_label(std::string_view kind, std::string_view ns, std::string
 /// A gate object, and what it says.
 struct Gate {
   /// The default policy refuses nothing: only the operator knows its own flags.
-  explicit Gate(json::value whole, const gates::Policy& policy = {.cross_namespace_secrets = true});
+  explicit Gate(json::value whole,
+                const targets::Policy& policy = {.cross_namespace_secrets = true});
 
   /// Why the stored status does not speak for the gate as it is now; empty if it does.
   std::string lag(reactor::WallTime now) const;
 
   /// The status that an operator would write on these views, with consolidation served.
-  gates::Status decide(std::span<const gates::TargetView> views, reactor::WallTime now) const;
+  gates::Status decide(std::span<const targets::TargetView> views, reactor::WallTime now) const;
 
   json::value object;
   GateId id;

@@ -22,7 +22,7 @@ class Source {
 
   /// Shows each whole object that the target selects, and returns a view with nothing counted.
   /// Unless that is Synced, what was shown means nothing.
-  virtual gates::TargetView select(const gates::Target& target, const ObjectVisitor& visit) = 0;
+  virtual targets::TargetView select(const targets::Target& target, const ObjectVisitor& visit) = 0;
 };
 
 }  // namespace cli

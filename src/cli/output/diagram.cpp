@@ -37,7 +37,7 @@ std::string qualified(const std::string& ns, const std::string& name) {
   return ns.empty() ? name : ns + "/" + name;
 }
 
-Diagram::Box target_box(const Gate& gate, const gates::Target& target, reactor::WallTime now) {
+Diagram::Box target_box(const Gate& gate, const targets::Target& target, reactor::WallTime now) {
   const k8s::Selection& selection = target.selection;
   Diagram::Box box{false, target.kind.name, qualified(selection.ns, selection.name), "Unknown"};
   if (selection.name.empty()) {
@@ -98,9 +98,9 @@ Diagram draw(std::span<const Gate> gates, std::vector<std::size_t> roots, reacto
   for (const std::size_t root : roots) gate_box(root);
   for (std::size_t next = 0; next < drawn.size(); ++next) {
     const Gate& gate = gates[drawn[next]];
-    const gates::Assignment wanted = gate.spec.expression.awaited({});
+    const targets::Assignment wanted = gate.spec.expression.awaited({});
     for (std::size_t i = 0; i < gate.spec.targets.size(); ++i) {
-      const gates::Target& target = gate.spec.targets[i];
+      const targets::Target& target = gate.spec.targets[i];
       std::vector<std::size_t> ends = dependencies.selected_by(target);
       std::ranges::transform(ends, ends.begin(), gate_box);
       if (ends.empty()) {
@@ -111,7 +111,7 @@ Diagram draw(std::span<const Gate> gates, std::vector<std::size_t> roots, reacto
         if (added) diagram.boxes.push_back(std::move(box));
         ends.push_back(entry->second);
       }
-      const bool inverted = (wanted.is_false & ~wanted.is_true & gates::only(i)) != 0;
+      const bool inverted = (wanted.is_false & ~wanted.is_true & targets::only(i)) != 0;
       for (const std::size_t end : ends) {
         diagram.arrows.push_back({gate_box(drawn[next]), end, target.name, inverted});
       }

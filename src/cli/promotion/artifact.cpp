@@ -1,12 +1,12 @@
 #include "cli/promotion/artifact.hpp"
 
-#include "gates/spec/field.hpp"
+#include "targets/spec/field.hpp"
 
 namespace cli {
 
 reactor::Result<promotion::Artifact> parse_artifact(std::string_view text) {
   constexpr std::size_t none = std::string_view::npos;
-  const reactor::Error mistake{gates::quote(text) +
+  const reactor::Error mistake{targets::quote(text) +
                                " is not NAME=[REPO:]VERSION[@DIGEST] or NAME=REPO@DIGEST"};
   const std::size_t equals = text.find('=');
   if (equals == 0 || equals == none) return mistake;

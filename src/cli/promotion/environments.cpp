@@ -8,10 +8,10 @@
 #include <fmt/core.h>
 
 #include "cli/output/terminal.hpp"
-#include "gates/spec/field.hpp"
 #include "k8s/api/duration.hpp"
 #include "promotion/model/kinds.hpp"
 #include "promotion/model/names.hpp"
+#include "targets/spec/field.hpp"
 
 namespace cli {
 namespace {
@@ -66,7 +66,7 @@ std::vector<std::string> take_environment_operands(Options& options) {
 reactor::Result<std::string> parse_environment_name(std::string_view text) {
   const auto name = names_an_environment(text) ? text.substr(text.find('/') + 1) : text;
   if (promotion::is_short_name(name)) return {boost::system::in_place_value, std::string(name)};
-  return reactor::Error{gates::quote(text) + " does not name a PromotionGate"};
+  return reactor::Error{targets::quote(text) + " does not name a PromotionGate"};
 }
 
 reactor::Result<std::vector<Environment>> visible_environments(Cluster& cluster,

@@ -8,18 +8,18 @@
 #include <fmt/core.h>
 
 #include "cli/model/gate.hpp"
-#include "gates/spec/field.hpp"
 #include "promotion/model/gate.hpp"
 #include "promotion/model/names.hpp"
+#include "targets/spec/field.hpp"
 
 namespace cli {
 namespace {
 
-void check_short_name(const gates::Field& field) {
+void check_short_name(const targets::Field& field) {
   if (field.require()) field.name(promotion::is_short_name, promotion::short_name_rule);
 }
 
-void check_request_fields(const gates::Field& spec) {
+void check_request_fields(const targets::Field& spec) {
   check_short_name(spec["gate"]);
   check_short_name(spec["bundle"]);
   if (spec["actor"].require()) spec["actor"].string(512);
@@ -27,15 +27,15 @@ void check_request_fields(const gates::Field& spec) {
 
 }  // namespace
 
-void check_bundle_spec(const gates::Field& spec) {
+void check_bundle_spec(const targets::Field& spec) {
   if (!spec.require() || !spec.object({"source", "artifacts"})) return;
   check_short_name(spec["source"]);
-  const gates::Field list = spec["artifacts"];
+  const targets::Field list = spec["artifacts"];
   const std::size_t count = list.require() ? list.list(promotion::max_artifacts) : 0;
   if (count == 0 && list.value().is_array()) list.error("needs at least one item");
   std::set<std::string_view> names;
   for (std::size_t i = 0; i < count; ++i) {
-    const gates::Field item = list[i];
+    const targets::Field item = list[i];
     if (!item.object({"name", "repo", "version", "digest"})) continue;
     const auto name = item["name"].require() ? item["name"].string(63) : std::nullopt;
     if (name && !names.insert(*name).second) item["name"].error("is also another artifact's");
@@ -46,25 +46,25 @@ void check_bundle_spec(const gates::Field& spec) {
   }
 }
 
-void check_passage_spec(const gates::Field& spec) {
+void check_passage_spec(const targets::Field& spec) {
   if (!spec.require() || !spec.object({"gate", "bundle", "actor", "abort"})) return;
   check_request_fields(spec);
   spec["abort"].boolean();
 }
 
-void check_approval_spec(const gates::Field& spec) {
+void check_approval_spec(const targets::Field& spec) {
   if (spec.require() && spec.object({"gate", "bundle", "actor"})) check_request_fields(spec);
 }
 
 bool is_promotion_kind(const k8s::Kind& kind) {
-  return kind.api_version == gates::api_version &&
+  return kind.api_version == targets::api_version &&
          (kind.name == "Bundle" || kind.name == "PromotionGate" || kind.name == "Passage" ||
           kind.name == "Approval");
 }
 
-gates::Problems check_promotion_object(const json::value& object, const gates::Policy& policy) {
+targets::Problems check_promotion_object(const json::value& object, const targets::Policy& policy) {
   const std::string kind = kind_of(object).name;
-  gates::Problems problems;
+  targets::Problems problems;
   if (kind == "PromotionGate") problems = promotion::parse_gate(object, policy).spec.problems;
   if ((kind == "PromotionGate" || kind == "Bundle") &&
       k8s::string_at(object, {"metadata", "name"}).size() > 63) {

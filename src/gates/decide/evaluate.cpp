@@ -5,22 +5,22 @@
 #include <fmt/core.h>
 
 #include "gates/decide/calendar.hpp"
-#include "gates/decide/message.hpp"
-#include "gates/decide/truth.hpp"
-#include "gates/spec/field.hpp"
-#include "gates/spec/target_parser.hpp"
 #include "k8s/api/duration.hpp"
 #include "k8s/api/timestamp.hpp"
 #include "reactor/text.hpp"
+#include "targets/message.hpp"
+#include "targets/spec/field.hpp"
+#include "targets/spec/target_parser.hpp"
+#include "targets/truth.hpp"
 
 namespace gates {
 namespace {
 
 /// What the views say of the targets as a whole.
 struct Survey {
-  Assignment truths;
-  TargetSet failed = 0;
-  TargetSet syncing = 0;
+  targets::Assignment truths;
+  targets::TargetMask failed = 0;
+  targets::TargetMask syncing = 0;
   /// A target that is syncing may yet prove to have a scope that makes the spec invalid.
   bool scope_in_doubt = false;
   /// Why the spec is invalid; empty if it is not.
@@ -37,12 +37,13 @@ struct Ruling {
 };
 
 /// What is wrong with this target if its kind has this scope; empty if nothing is.
-std::string_view scope_mistake(const Situation& in, const Target& target, bool namespaced) {
+std::string_view scope_mistake(const Situation& in, const targets::Target& target,
+                               bool namespaced) {
   const k8s::Selection& selection = target.selection;
   if (namespaced && in.cluster_scoped && selection.ns.empty() && !selection.name.empty()) {
     return "needs a namespace, because the kind is namespaced and a ClusterGate has none";
   }
-  if (!namespaced && in.spec.own_namespace_only && !is_cluster_gate(target.kind)) {
+  if (!namespaced && in.spec.own_namespace_only && !targets::is_cluster_gate(target.kind)) {
     return "names a cluster-scoped kind, and the operator runs with --no-cross-namespace-refs";
   }
   return {};
@@ -64,17 +65,17 @@ std::string_view remembered_scope_mistake(const Situation& in, std::size_t index
 
 Survey survey_targets(const Situation& in) {
   Survey out;
-  Problems scope_problems;
+  targets::Problems scope_problems;
   for (std::size_t i = 0; i < in.spec.targets.size(); ++i) {
-    const Target& target = in.spec.targets[i];
-    const TargetView& view = in.views[i];
-    const Truth truth = truth_of(target, view.availability, view.tally);
-    if (truth == Truth::True) out.truths.is_true |= only(i);
-    if (truth == Truth::False) out.truths.is_false |= only(i);
-    if (has_failed(target, view.availability, view.tally)) out.failed |= only(i);
+    const targets::Target& target = in.spec.targets[i];
+    const targets::TargetView& view = in.views[i];
+    const Truth truth = targets::truth_of(target, view.availability, view.tally);
+    if (truth == Truth::True) out.truths.is_true |= targets::only(i);
+    if (truth == Truth::False) out.truths.is_false |= targets::only(i);
+    if (targets::has_failed(target, view.availability, view.tally)) out.failed |= targets::only(i);
 
     if (view.availability == k8s::Availability::Syncing) {
-      out.syncing |= only(i);
+      out.syncing |= targets::only(i);
       if (!scope_mistake(in, target, true).empty() || !scope_mistake(in, target, false).empty()) {
         out.scope_in_doubt = true;
       }
@@ -88,8 +89,8 @@ Survey survey_targets(const Situation& in) {
   }
   if (in.spec.valid() && scope_problems.empty()) return out;
   // An invalid gate must tell nothing about its targets.
-  return {.mistakes = describe_errors(in.spec.valid() ? scope_problems : in.spec.problems,
-                                      max_message_bytes)};
+  return {.mistakes = targets::describe_errors(in.spec.valid() ? scope_problems : in.spec.problems,
+                                               targets::max_message_bytes)};
 }
 
 /// One evaluation, from the Situation to its result.
@@ -113,7 +114,7 @@ class Evaluator {
     const Ruling ruling = in_.override_.applies_at(in_.now) ? rule_by_override() : rule_on_merits();
     status.state = ruling.state;
     status.reason = ruling.reason;
-    status.message = reactor::shorten(ruling.message, max_message_bytes);
+    status.message = reactor::shorten(ruling.message, targets::max_message_bytes);
     const bool unchanged = status.state == in_.previous.state;
     status.since = unchanged ? in_.previous.since : now_;
     if (!is_open(status)) check_stall();
@@ -148,17 +149,17 @@ class Evaluator {
   void report_targets() {
     out_.status.targets.reserve(in_.views.size());
     for (std::size_t i = 0; i < in_.spec.targets.size(); ++i) {
-      const Target& target = in_.spec.targets[i];
-      const TargetView& view = in_.views[i];
-      const Truth truth = truth_of(target, view.availability, view.tally);
+      const targets::Target& target = in_.spec.targets[i];
+      const targets::TargetView& view = in_.views[i];
+      const Truth truth = targets::truth_of(target, view.availability, view.tally);
       std::string_view reason = reasons::condition_not_met;
       if (truth == Truth::True) reason = reasons::condition_met;
       if (truth == Truth::Unknown) reason = reasons::error_while_fetching;
       if (view.availability == k8s::Availability::NotServed) reason = reasons::kind_not_served;
-      if ((survey_.failed & only(i)) != 0) reason = reasons::failed;
+      if ((survey_.failed & targets::only(i)) != 0) reason = reasons::failed;
       const auto* before = k8s::find_condition(in_.previous.targets, target.name);
       out_.status.targets.push_back({target.name, truth, std::string(reason),
-                                     describe_target(target, view), in_.generation,
+                                     targets::describe_target(target, view), in_.generation,
                                      k8s::transition_time(before, truth, now_)});
     }
   }
@@ -207,8 +208,8 @@ class Evaluator {
 
   Ruling rule_not_met() const {
     const Expression& expression = in_.spec.expression;
-    const Assignment at_best{survey_.truths.is_true | survey_.syncing,
-                             survey_.truths.is_false | survey_.syncing};
+    const targets::Assignment at_best{survey_.truths.is_true | survey_.syncing,
+                                      survey_.truths.is_false | survey_.syncing};
     // An Opened that rested on an override must not outlast it while a kind syncs.
     return {
         State::Closed, reasons::gate_condition_not_met, awaited_in_words(),
@@ -223,7 +224,8 @@ class Evaluator {
   }
 
   std::string awaited_in_words() const {
-    return describe_wait(in_.spec.targets, in_.views, in_.spec.expression.awaited(survey_.truths));
+    return targets::describe_wait(in_.spec.targets, in_.views,
+                                  in_.spec.expression.awaited(survey_.truths));
   }
 
   void check_stall() {
@@ -259,7 +261,7 @@ class Evaluator {
   void stall(std::string_view reason, std::string_view message) {
     const auto* before = k8s::find_condition(in_.previous.stalled, "Stalled");
     out_.status.stalled = {{"Stalled", Truth::True, std::string(reason),
-                            reactor::shorten(message, max_message_bytes), in_.generation,
+                            reactor::shorten(message, targets::max_message_bytes), in_.generation,
                             k8s::transition_time(before, Truth::True, now_)}};
   }
 

@@ -6,9 +6,9 @@
 
 #include "gates/decide/override.hpp"
 #include "gates/decide/status.hpp"
-#include "gates/decide/view.hpp"
 #include "gates/spec/spec.hpp"
 #include "reactor/time.hpp"
+#include "targets/view.hpp"
 
 namespace gates {
 
@@ -22,7 +22,7 @@ struct Situation {
   std::int64_t generation;
   const Override& override_;
   /// One for each of the spec's targets.
-  std::span<const TargetView> views;
+  std::span<const targets::TargetView> views;
   /// The last status that was stored or handed to the writer; never a provisional one.
   const Status& previous;
   reactor::WallTime now;

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "gates/spec/field.hpp"
 #include "k8s/api/json.hpp"
 #include "k8s/api/timestamp.hpp"
 #include "reactor/text.hpp"
+#include "targets/spec/field.hpp"
 
 namespace gates {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 Override unreadable_override(std::string_view annotation, std::string_view text,
                              std::string_view expected) {
   return {.mode = Override::Mode::Unreadable,
-          .note = fmt::format("{} is {}, not {}", annotation, quote(text), expected)};
+          .note = fmt::format("{} is {}, not {}", annotation, targets::quote(text), expected)};
 }
 
 }  // namespace

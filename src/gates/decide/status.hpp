@@ -1,7 +1,6 @@
 #pragma once
 
 #include <chrono>
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -13,8 +12,6 @@
 #include "k8s/api/condition.hpp"
 
 namespace gates {
-
-inline constexpr std::size_t max_message_bytes = 1024;
 
 namespace reasons {
 

@@ -10,7 +10,8 @@ namespace {
 
 /// What gates usually read of other gates.
 k8s::Fields fields_between_gates(const k8s::Kind& kind) {
-  return fields_read({.kind = kind, .validators = {MatchCondition{.type = "Opened"}, Ready{}}});
+  return targets::fields_read(
+      {.kind = kind, .validators = {targets::MatchCondition{.type = "Opened"}, targets::Ready{}}});
 }
 
 }  // namespace

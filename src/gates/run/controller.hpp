@@ -22,7 +22,7 @@ class Controller {
   using Services = k8s::Services;
 
   struct Options {
-    Policy policy;
+    targets::Policy policy;
     k8s::LabelSelector shard;
   };
 

@@ -6,11 +6,11 @@
 #include <boost/container/small_vector.hpp>
 #include <boost/json/monotonic_resource.hpp>
 
-#include "gates/decide/truth.hpp"
 #include "gates/run/kinds.hpp"
 #include "k8s/cache/reproject.hpp"
 #include "k8s/write/event_recorder.hpp"
 #include "reactor/log.hpp"
+#include "targets/truth.hpp"
 
 namespace gates {
 
@@ -122,7 +122,7 @@ void GateRunner::load_spec(const boost::json::value& gate) {
   watches_ = std::make_unique<TargetWatch[]>(spec_.targets.size());
   nesting_.reset();
   for (std::size_t i = 0; i < spec_.targets.size(); ++i) {
-    const Target& target = spec_.targets[i];
+    const targets::Target& target = spec_.targets[i];
     watches_[i].start(controller_.services_.cache, target, spec_.evaluation_period, *this);
     if (is_gate_kind(target.kind) && !nesting_) nesting_ = std::make_unique<Nesting>();
   }
@@ -155,7 +155,7 @@ void GateRunner::track_streak() {
 
 /// Evaluates, sets the next deadline, and returns the status to write, if any.
 std::optional<Status> GateRunner::decide() {
-  std::vector<TargetView> views;
+  std::vector<targets::TargetView> views;
   views.reserve(spec_.targets.size());
   for (const TargetWatch& watch : watches()) views.push_back(watch.view());
   Evaluation evaluation = evaluate_with(views);
@@ -187,7 +187,7 @@ std::optional<Status> GateRunner::decide() {
   return std::move(evaluation.status);
 }
 
-Evaluation GateRunner::evaluate_with(std::span<const TargetView> views) const {
+Evaluation GateRunner::evaluate_with(std::span<const targets::TargetView> views) const {
   return evaluate({spec_, id_.ns.empty(), generation_, override_, views, stored_, loop().wall_now(),
                    streak_.length(loop().now())});
 }

@@ -69,12 +69,12 @@ class GateRunner final : TargetWatch::Owner, k8s::StatusWriter::Source {
   void load_spec(const boost::json::value& gate);
   void track_streak();
   std::optional<Status> decide();
-  Evaluation evaluate_with(std::span<const TargetView> views) const;
+  Evaluation evaluate_with(std::span<const targets::TargetView> views) const;
   bool is_opening(const Status& status) const;
   void report_transition(const Status& status);
 
   // In nesting.cpp.
-  reactor::Instant defer_opening(Evaluation& evaluation, std::vector<TargetView>& views);
+  reactor::Instant defer_opening(Evaluation& evaluation, std::vector<targets::TargetView>& views);
   reactor::Instant damp(Evaluation& evaluation) const;
   void note_opening();
   Upstream inspect(std::span<const TargetWatch> watches) const;

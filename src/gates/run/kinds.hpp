@@ -7,9 +7,10 @@
 
 namespace gates {
 
-inline const k8s::Resource gate_resource{{std::string(api_version), "Gate"}, "gates", true};
+inline const k8s::Resource gate_resource{
+    {std::string(targets::api_version), "Gate"}, "gates", true};
 inline const k8s::Resource cluster_gate_resource{
-    {std::string(api_version), "ClusterGate"}, "clustergates", false};
+    {std::string(targets::api_version), "ClusterGate"}, "clustergates", false};
 
 inline bool is_gate_kind(const k8s::Kind& kind) {
   return kind == gate_resource.kind || kind == cluster_gate_resource.kind;

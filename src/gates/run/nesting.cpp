@@ -6,6 +6,7 @@
 #include "gates/run/gate_runner.hpp"
 #include "gates/run/kinds.hpp"
 #include "reactor/text.hpp"
+#include "targets/message.hpp"
 
 namespace gates {
 
@@ -26,7 +27,8 @@ constexpr std::string_view damped_note =
 
 /// A stored Opened may be left from before a restart or an outage, and about to be taken back. So
 /// a target whose gates are in doubt counts as syncing for an opening. Returns when to look again.
-reactor::Instant GateRunner::defer_opening(Evaluation& evaluation, std::vector<TargetView>& views) {
+reactor::Instant GateRunner::defer_opening(Evaluation& evaluation,
+                                           std::vector<targets::TargetView>& views) {
   bool doubted = false;
   for (std::size_t i = 0; i < views.size() && is_opening(evaluation.status); ++i) {
     if (!inspect(watches().subspan(i, 1)).in_doubt) continue;
@@ -50,7 +52,8 @@ reactor::Instant GateRunner::damp(Evaluation& evaluation) const {
   const reactor::Instant now = loop().now();
   if (now >= nesting_->damped_until) return reactor::never;
   std::string& message = evaluation.status.message;
-  message = reactor::shorten(message, max_message_bytes - damped_note.size()).append(damped_note);
+  message = reactor::shorten(message, targets::max_message_bytes - damped_note.size())
+                .append(damped_note);
   // The other gates of the cycle keep changing this one's message too.
   if (evaluation.status.state == stored_.state && stored_.message.ends_with(damped_note)) {
     evaluation.provisional = true;

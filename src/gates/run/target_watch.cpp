@@ -4,32 +4,34 @@
 
 #include <boost/json/monotonic_resource.hpp>
 
-#include "gates/decide/truth.hpp"
+#include "targets/truth.hpp"
 
 namespace gates {
 
-void TargetWatch::start(k8s::Cache& cache, const Target& target, reactor::Duration poll_period,
-                        Owner& owner) {
+void TargetWatch::start(k8s::Cache& cache, const targets::Target& target,
+                        reactor::Duration poll_period, Owner& owner) {
   target_ = &target;
   owner_ = &owner;
-  k8s::Fields fields = fields_read(target);
+  k8s::Fields fields = targets::fields_read(target);
   for (std::string& field : owner.fields_to_review(target)) fields.push_back(std::move(field));
   k8s::Listener& self = *this;
   subscription_.emplace(cache, target.kind, target.selection,
                         k8s::Demand{std::move(fields), poll_period}, self);
 }
 
-k8s::Truth TargetWatch::truth() const { return truth_of(*target_, availability(), tally_); }
+k8s::Truth TargetWatch::truth() const {
+  return targets::truth_of(*target_, availability(), tally_);
+}
 
-TargetView TargetWatch::view() const {
-  TargetView view{.availability = availability()};
+targets::TargetView TargetWatch::view() const {
+  targets::TargetView view{.availability = availability()};
   if (view.availability == k8s::Availability::Failing) view.error = subscription_->error();
   if (view.availability != k8s::Availability::Synced) return view;
 
   view.namespaced = subscription_->namespaced();
   view.tally = tally_;
   for (const Blocking& blocking : blocking_) {
-    if (view.blockers.size() == max_named_objects) break;
+    if (view.blockers.size() == targets::max_named_objects) break;
     const k8s::Object& object = *blocking.object;
     view.blockers.push_back(
         {std::string(object.ns()), std::string(object.name()), verdict_on(object)});
@@ -50,13 +52,13 @@ void TargetWatch::on_object(const k8s::Object& object, bool was_selected, bool i
   }
   if (is_selected) {
     ++tally_.found;
-    const Outcome outcome = verdict_on(object).outcome;
-    if (outcome == Outcome::Passes) {
+    const targets::Outcome outcome = verdict_on(object).outcome;
+    if (outcome == targets::Outcome::Passes) {
       ++tally_.passed;
       if (passed_before) return;
     } else {
-      tally_.failed += outcome == Outcome::Failed ? 1 : 0;
-      blocking_.insert({outcome == Outcome::Failed, &object});
+      tally_.failed += outcome == targets::Outcome::Failed ? 1 : 0;
+      blocking_.insert({outcome == targets::Outcome::Failed, &object});
     }
   }
   on_availability();
@@ -67,13 +69,13 @@ void TargetWatch::on_availability() {
   if (subscription_) owner_->on_target_changed();
 }
 
-Verdict TargetWatch::verdict_on(const k8s::Object& object) const {
+targets::Verdict TargetWatch::verdict_on(const k8s::Object& object) const {
   std::array<unsigned char, 4096> space;
   boost::json::monotonic_resource arena(space.data(), space.size());
   const boost::json::value json = object.to_json(target_->kind, &arena);
   const std::string_view objection = owner_->review(*target_, json);
-  if (!objection.empty()) return {Outcome::NotYet, std::string(objection)};
-  return judge(*target_, json, Disclosure::StatusOnly);
+  if (!objection.empty()) return {targets::Outcome::NotYet, std::string(objection)};
+  return targets::judge(*target_, json, targets::Disclosure::StatusOnly);
 }
 
 }  // namespace gates

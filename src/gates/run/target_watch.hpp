@@ -3,9 +3,9 @@
 #include <optional>
 #include <set>
 
-#include "gates/decide/view.hpp"
 #include "k8s/api/condition.hpp"
 #include "k8s/cache/cache.hpp"
+#include "targets/view.hpp"
 
 namespace gates {
 
@@ -19,20 +19,23 @@ class TargetWatch final : k8s::Listener {
 
     /// Why an object counts as "not yet" whatever the validators say, if it does, and the fields
     /// that this reads.
-    virtual std::string_view review(const Target&, const boost::json::value&) const { return {}; }
-    virtual k8s::Fields fields_to_review(const Target&) const { return {}; }
+    virtual std::string_view review(const targets::Target&, const boost::json::value&) const {
+      return {};
+    }
+    virtual k8s::Fields fields_to_review(const targets::Target&) const { return {}; }
 
    protected:
     ~Owner() = default;
   };
 
   /// The owner hears nothing during the call. `target` must outlive the watch.
-  void start(k8s::Cache& cache, const Target& target, reactor::Duration poll_period, Owner& owner);
+  void start(k8s::Cache& cache, const targets::Target& target, reactor::Duration poll_period,
+             Owner& owner);
 
-  const Target& target() const { return *target_; }
+  const targets::Target& target() const { return *target_; }
   k8s::Availability availability() const { return subscription_->availability(); }
   k8s::Truth truth() const;
-  TargetView view() const;
+  targets::TargetView view() const;
 
   void each_object(const std::function<void(const k8s::Object&)>& visit) const {
     subscription_->each_object(visit);
@@ -51,11 +54,11 @@ class TargetWatch final : k8s::Listener {
 
   void on_object(const k8s::Object& object, bool was_selected, bool is_selected) override;
   void on_availability() override;
-  Verdict verdict_on(const k8s::Object& object) const;
+  targets::Verdict verdict_on(const k8s::Object& object) const;
 
-  const Target* target_ = nullptr;
+  const targets::Target* target_ = nullptr;
   Owner* owner_ = nullptr;
-  Tally tally_;
+  targets::Tally tally_;
   std::set<Blocking> blocking_;
   std::optional<k8s::Subscription> subscription_;
 };

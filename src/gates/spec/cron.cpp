@@ -10,7 +10,7 @@
 
 #include <fmt/core.h>
 
-#include "gates/spec/field.hpp"
+#include "targets/spec/field.hpp"
 
 namespace gates {
 namespace {
@@ -81,7 +81,7 @@ std::optional<unsigned> cron_value(std::string_view text, const CronField& field
 /// Reads `*`, `N` or `A-B`, with an optional `/STEP`.
 reactor::Result<CronValues> parse_cron_item(std::string_view item, const CronField& field) {
   const auto wrong = [&](std::string_view why) {
-    return reactor::Error{fmt::format("the {} {} {}", field.what, quote(item), why)};
+    return reactor::Error{fmt::format("the {} {} {}", field.what, targets::quote(item), why)};
   };
   const std::string_view range = item.substr(0, item.find('/'));
   const bool stepped = range.size() < item.size();
@@ -188,7 +188,8 @@ reactor::Result<Cron> parse_cron(std::string_view text) {
     for (const auto& [name, fields] : cron_descriptors) {
       if (words.size() == 1 && name == first) return parse_cron(fields);
     }
-    return reactor::Error{quote(text) + " is not @yearly, @monthly, @weekly, @daily or @hourly"};
+    return reactor::Error{targets::quote(text) +
+                          " is not @yearly, @monthly, @weekly, @daily or @hourly"};
   }
   if (words.size() != cron_fields.size()) {
     return reactor::Error{fmt::format(

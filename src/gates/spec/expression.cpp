@@ -6,13 +6,14 @@
 
 #include <fmt/core.h>
 
-#include "gates/spec/field.hpp"
+#include "targets/spec/field.hpp"
+#include "targets/spec/target.hpp"
 
 namespace gates {
 namespace {
 
 // A step below these is a target's index.
-constexpr char not_step = max_targets;
+constexpr char not_step = targets::max_targets;
 constexpr char and_step = not_step + 1;
 constexpr char or_step = not_step + 2;
 
@@ -44,8 +45,9 @@ struct Sides {
   bool is_true = false;
   bool is_false = false;
 
-  static Sides of(Assignment targets, std::size_t index) {
-    return {(targets.is_true & only(index)) != 0, (targets.is_false & only(index)) != 0};
+  static Sides of(targets::Assignment targets, std::size_t index) {
+    return {(targets.is_true & targets::only(index)) != 0,
+            (targets.is_false & targets::only(index)) != 0};
   }
   static Sides negate(Sides a) { return {a.is_false, a.is_true}; }
   static Sides join(char step, Sides a, Sides b) {
@@ -54,18 +56,18 @@ struct Sides {
   }
 };
 
-Assignment united(Assignment a, Assignment b) {
+targets::Assignment united(targets::Assignment a, targets::Assignment b) {
   return {a.is_true | b.is_true, a.is_false | b.is_false};
 }
 
 /// Whether some choice for the free targets makes it True. Only those in `both_ways` need trying:
 /// for any other, one value is best everywhere.
-bool can_come_true(const Expression& expression, Assignment targets, TargetSet both_ways,
-                   int& trials_left) {
+bool can_come_true(const Expression& expression, targets::Assignment targets,
+                   targets::TargetMask both_ways, int& trials_left) {
   if (--trials_left < 0) return true;
   if (expression.evaluate(targets) != Truth::True) return false;
   if (both_ways == 0) return true;
-  const TargetSet others = ~only(std::countr_zero(both_ways));
+  const targets::TargetMask others = ~targets::only(std::countr_zero(both_ways));
   both_ways &= others;
   return can_come_true(expression, {targets.is_true, targets.is_false & others}, both_ways,
                        trials_left) ||
@@ -102,7 +104,7 @@ class ExpressionParser {
     const std::string_view found = rest();
     mistakes_.push_back(found.empty() ? fmt::format("expected {} at the end", what)
                                       : fmt::format("expected {} at character {}, not {}", what,
-                                                    at_ + 1, quote(found)));
+                                                    at_ + 1, targets::quote(found)));
     return false;
   }
 
@@ -143,7 +145,8 @@ class ExpressionParser {
       steps_ += static_cast<char>(found - names_.begin());
     } else if (unknown_.size() < max_unknown_names && std::ranges::count(unknown_, name) == 0) {
       unknown_.push_back(name);
-      mistakes_.push_back("no target is named " + quote(name) + suggestion(name, names_));
+      mistakes_.push_back("no target is named " + targets::quote(name) +
+                          targets::suggestion(name, names_));
     }
     return true;
   }
@@ -157,15 +160,6 @@ class ExpressionParser {
 };
 
 }  // namespace
-
-Assignment Assignment::of(std::span<const Truth> truths) {
-  Assignment out;
-  for (std::size_t i = 0; i < truths.size(); ++i) {
-    if (truths[i] == Truth::True) out.is_true |= only(i);
-    if (truths[i] == Truth::False) out.is_false |= only(i);
-  }
-  return out;
-}
 
 Expression Expression::over(std::size_t count, bool any, bool invert) {
   Expression out;
@@ -205,26 +199,27 @@ std::string Expression::to_string(std::span<const std::string_view> names) const
   return fold_steps<Printed>(steps_, leaf, negate, join).text;
 }
 
-Truth Expression::evaluate(Assignment targets) const {
+Truth Expression::evaluate(targets::Assignment targets) const {
   const auto leaf = [&](std::size_t index) { return Sides::of(targets, index); };
   const auto sides = fold_steps<Sides>(steps_, leaf, Sides::negate, Sides::join);
   if (sides.is_true) return Truth::True;
   return sides.is_false ? Truth::False : Truth::Unknown;
 }
 
-Assignment Expression::awaited(Assignment targets) const {
+targets::Assignment Expression::awaited(targets::Assignment targets) const {
   struct Wants {
     Sides sides;
-    Assignment for_true;
-    Assignment for_false;
+    targets::Assignment for_true;
+    targets::Assignment for_false;
 
     Wants unmet() const {
-      return {sides, sides.is_true ? Assignment{} : for_true,
-              sides.is_false ? Assignment{} : for_false};
+      return {sides, sides.is_true ? targets::Assignment{} : for_true,
+              sides.is_false ? targets::Assignment{} : for_false};
     }
   };
   const auto leaf = [&](std::size_t index) {
-    return Wants{Sides::of(targets, index), {only(index), 0}, {0, only(index)}}.unmet();
+    return Wants{Sides::of(targets, index), {targets::only(index), 0}, {0, targets::only(index)}}
+        .unmet();
   };
   const auto negate = [](const Wants& a) {
     return Wants{Sides::negate(a.sides), a.for_false, a.for_true};
@@ -237,18 +232,18 @@ Assignment Expression::awaited(Assignment targets) const {
   return fold_steps<Wants>(steps_, leaf, negate, join).for_true;
 }
 
-TargetSet Expression::used() const {
-  const Assignment all = awaited({});
+targets::TargetMask Expression::used() const {
+  const targets::Assignment all = awaited({});
   return all.is_true | all.is_false;
 }
 
-bool Expression::is_doomed_by(TargetSet failed) const {
+bool Expression::is_doomed_by(targets::TargetMask failed) const {
   if (failed == 0) return false;
-  const Assignment all = awaited({});
+  const targets::Assignment all = awaited({});
   if ((failed & all.is_true) == 0) return false;
   int trials_left = max_doom_trials;
-  return !can_come_true(*this, {~failed, ~TargetSet{0}}, all.is_true & all.is_false & ~failed,
-                        trials_left);
+  return !can_come_true(*this, {~failed, ~targets::TargetMask{0}},
+                        all.is_true & all.is_false & ~failed, trials_left);
 }
 
 }  // namespace gates

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "gates/spec/field.hpp"
-#include "gates/spec/target_parser.hpp"
-#include "gates/spec/validator_parser.hpp"
 #include "k8s/api/json.hpp"
+#include "targets/spec/field.hpp"
+#include "targets/spec/target_parser.hpp"
+#include "targets/spec/validator_parser.hpp"
 
 namespace gates {
 namespace {
@@ -13,11 +13,12 @@ namespace {
 std::vector<std::string_view> target_names(const Spec& spec) {
   std::vector<std::string_view> names;
   names.reserve(spec.targets.size());
-  for (const Target& target : spec.targets) names.emplace_back(target.name);
+  for (const targets::Target& target : spec.targets) names.emplace_back(target.name);
   return names;
 }
 
-void parse_expression_field(const Field& expression, const Field& targets, Spec& spec) {
+void parse_expression_field(const targets::Field& expression, const targets::Field& targets,
+                            Spec& spec) {
   const auto text = expression.string(max_expression_bytes);
   if (!text) return;
   std::vector<std::string> mistakes;
@@ -25,21 +26,22 @@ void parse_expression_field(const Field& expression, const Field& targets, Spec&
   for (const std::string& mistake : mistakes) expression.error(mistake);
   if (!mistakes.empty()) return;
 
-  const TargetSet used = spec.expression.used();
+  const targets::TargetMask used = spec.expression.used();
   for (std::size_t i = 0; i < spec.targets.size(); ++i) {
-    if ((used & only(i)) != 0) continue;
-    targets[i].warn(quote(spec.targets[i].name) + " is not in the expression, so it has no effect");
+    if ((used & targets::only(i)) != 0) continue;
+    targets[i].warn(targets::quote(spec.targets[i].name) +
+                    " is not in the expression, so it has no effect");
   }
 }
 
 /// Reads `expression`, or else `operation`.
-void parse_logic(const Field& field, Spec& spec) {
-  const Field operation = field["operation"];
+void parse_logic(const targets::Field& field, Spec& spec) {
+  const targets::Field operation = field["operation"];
   operation.object({"operator", "invert"});
   const bool any = operation["operator"].choice({"And", "Or"}) == 1;
   const bool invert = operation["invert"].boolean();
 
-  const Field expression = field["expression"];
+  const targets::Field expression = field["expression"];
   if (!expression.present()) {
     spec.expression = Expression::over(spec.targets.size(), any, invert);
     return;
@@ -49,13 +51,13 @@ void parse_logic(const Field& field, Spec& spec) {
   parse_expression_field(expression, field["targets"], spec);
 }
 
-void parse_timing(const Field& field, Spec& spec) {
+void parse_timing(const targets::Field& field, Spec& spec) {
   constexpr reactor::Duration zero{};
   constexpr reactor::Duration second = std::chrono::seconds(1);
-  const Field consolidation = field["consolidation"];
+  const targets::Field consolidation = field["consolidation"];
   consolidation.object({"count", "delay"});
   spec.consolidation_count =
-      std::max<std::int64_t>(1, consolidation["count"].integer(0, max_count).value_or(1));
+      std::max<std::int64_t>(1, consolidation["count"].integer(0, targets::max_count).value_or(1));
   if (const auto delay = consolidation["delay"].duration(zero)) spec.consolidation_delay = *delay;
 
   const reactor::Duration period = field["evaluationPeriod"].duration(zero).value_or(zero);
@@ -63,13 +65,13 @@ void parse_timing(const Field& field, Spec& spec) {
   spec.timeout = field["timeout"].duration(second).value_or(zero);
 }
 
-void parse_spec_fields(const Field& field, const Holder& holder, Spec& spec) {
+void parse_spec_fields(const targets::Field& field, const targets::Holder& holder, Spec& spec) {
   if (!field.require() || !field.object({"targets", "operation", "expression", "consolidation",
                                          "evaluationPeriod", "windows", "timeout", "latch"})) {
     return;
   }
-  const Field targets = field["targets"];
-  if (targets.require()) spec.targets = parse_targets(targets, holder);
+  const targets::Field targets = field["targets"];
+  if (targets.require()) spec.targets = targets::parse_targets(targets, holder);
   if (targets.value().is_array() && spec.targets.empty()) targets.error("needs at least one item");
   parse_logic(field, spec);
   parse_timing(field, spec);
@@ -80,16 +82,16 @@ void parse_spec_fields(const Field& field, const Holder& holder, Spec& spec) {
 
 }  // namespace
 
-Spec parse_spec(const boost::json::value& gate, const Policy& policy) {
-  Holder holder{.cluster_scoped = k8s::string_at(gate, {"kind"}) == "ClusterGate",
-                .policy = policy};
+Spec parse_spec(const boost::json::value& gate, const targets::Policy& policy) {
+  targets::Holder holder{.cluster_scoped = k8s::string_at(gate, {"kind"}) == "ClusterGate",
+                         .policy = policy};
   if (!holder.cluster_scoped) holder.ns = k8s::string_at(gate, {"metadata", "namespace"});
 
-  Problems problems;
-  const Field root(gate, problems);
+  targets::Problems problems;
+  const targets::Field root(gate, problems);
   Spec spec;
   parse_spec_fields(root["spec"], holder, spec);
-  if (has_errors(problems)) spec = {};
+  if (targets::has_errors(problems)) spec = {};
   problems.shrink_to_fit();
   spec.problems = std::move(problems);
   return spec;
@@ -97,6 +99,10 @@ Spec parse_spec(const boost::json::value& gate, const Policy& policy) {
 
 std::string expression_text(const Spec& spec) {
   return spec.expression.to_string(target_names(spec));
+}
+
+Truth combine(const Spec& spec, std::span<const Truth> truths) {
+  return spec.expression.evaluate(targets::Assignment::of(truths));
 }
 
 }  // namespace gates

@@ -1,32 +1,25 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include <boost/json/fwd.hpp>
 
 #include "gates/spec/expression.hpp"
-#include "gates/spec/problem.hpp"
-#include "gates/spec/target.hpp"
 #include "gates/spec/window.hpp"
 #include "reactor/time.hpp"
+#include "targets/spec/policy.hpp"
+#include "targets/spec/problem.hpp"
+#include "targets/spec/target.hpp"
 
 namespace gates {
-
-inline constexpr std::string_view api_version = "gate.sh/v1alpha1";
-
-/// What the operator's flags let a Gate refer to.
-struct Policy {
-  bool cross_namespace_refs = true;
-  bool cross_namespace_secrets = false;
-};
 
 /// A Gate's or ClusterGate's spec, with every default filled in.
 struct Spec {
   /// Empty if there are errors, so that an invalid gate watches nothing.
-  std::vector<Target> targets;
+  std::vector<targets::Target> targets;
   /// `expression`, or else `operation`.
   Expression expression;
   std::vector<Window> windows;
@@ -39,16 +32,19 @@ struct Spec {
   /// Whether a target of a cluster-scoped kind other than ClusterGate makes the gate InvalidSpec.
   bool own_namespace_only = false;
   /// Every mistake and warning. Any mistake makes the gate InvalidSpec.
-  Problems problems;
+  targets::Problems problems;
 
   bool valid() const { return !targets.empty(); }
 };
 
 /// Reads the spec of a whole Gate or ClusterGate object, of any shape. A Gate's targets default to
 /// its `metadata.namespace`. Beyond `spec`, it reads only that and `kind`, and checks neither.
-Spec parse_spec(const boost::json::value& gate, const Policy& policy);
+Spec parse_spec(const boost::json::value& gate, const targets::Policy& policy);
 
 /// The spec's expression as text, with the targets' names.
 std::string expression_text(const Spec& spec);
+
+/// The spec's expression, given the truth of each target. Unknown if the spec is invalid.
+Truth combine(const Spec& spec, std::span<const Truth> truths);
 
 }  // namespace gates

@@ -4,7 +4,6 @@
 #include <filesystem>
 #include <string>
 
-#include "gates/spec/field.hpp"
 #include "k8s/api/duration.hpp"
 
 namespace gates {
@@ -34,7 +33,7 @@ bool is_in_zone_database(std::string_view name) {
   return std::filesystem::is_regular_file(database / name, error);
 }
 
-Cron parse_window_schedule(const Field& field) {
+Cron parse_window_schedule(const targets::Field& field) {
   const auto text = field.require() ? field.string(max_schedule_bytes) : std::nullopt;
   if (!text) return {};
   const auto cron = parse_cron(*text);
@@ -48,7 +47,7 @@ Cron parse_window_schedule(const Field& field) {
   return *cron;
 }
 
-std::chrono::seconds parse_window_duration(const Field& field) {
+std::chrono::seconds parse_window_duration(const targets::Field& field) {
   const auto length = field.require() ? field.duration(std::chrono::seconds(1)) : std::nullopt;
   if (!length) return {};
   const auto seconds = std::chrono::floor<std::chrono::seconds>(*length);
@@ -59,11 +58,11 @@ std::chrono::seconds parse_window_duration(const Field& field) {
   return seconds;
 }
 
-cctz::time_zone parse_window_zone(const Field& field) {
+cctz::time_zone parse_window_zone(const targets::Field& field) {
   const auto name = field.blank() ? std::nullopt : field.string(max_zone_bytes);
   if (!name) return cctz::utc_time_zone();
   const auto zone = find_zone(*name);
-  if (!zone) field.error(quote(*name) + " is not an IANA time zone such as Europe/London");
+  if (!zone) field.error(targets::quote(*name) + " is not an IANA time zone such as Europe/London");
   return zone.value_or(cctz::utc_time_zone());
 }
 
@@ -78,10 +77,10 @@ std::optional<cctz::time_zone> find_zone(std::string_view name) {
   return zone;
 }
 
-std::vector<Window> parse_windows(const Field& list) {
+std::vector<Window> parse_windows(const targets::Field& list) {
   std::vector<Window> windows(list.list(max_windows));
   for (std::size_t i = 0; i < windows.size(); ++i) {
-    const Field item = list[i];
+    const targets::Field item = list[i];
     if (!item.object({"schedule", "duration", "timeZone", "deny"})) continue;
     windows[i] = {
         .schedule = parse_window_schedule(item["schedule"]),

@@ -8,10 +8,9 @@
 #include <cctz/time_zone.h>
 
 #include "gates/spec/cron.hpp"
+#include "targets/spec/field.hpp"
 
 namespace gates {
-
-class Field;
 
 inline constexpr std::size_t max_windows = 32;
 inline constexpr std::chrono::hours max_window_duration{366 * 24};
@@ -28,6 +27,6 @@ struct Window {
 std::optional<cctz::time_zone> find_zone(std::string_view name);
 
 /// Reads a list of windows, which may be absent. The result is usable only if it had no mistake.
-std::vector<Window> parse_windows(const Field& list);
+std::vector<Window> parse_windows(const targets::Field& list);
 
 }  // namespace gates

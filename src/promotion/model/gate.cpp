@@ -10,13 +10,13 @@
 namespace promotion {
 namespace {
 
-Admission parse_admission(const gates::Field& item, std::string_view own_name) {
+Admission parse_admission(const targets::Field& item, std::string_view own_name) {
   Admission admission;
   if (!item.object({"source", "after", "soak", "approvals"})) return admission;
-  if (const gates::Field source = item["source"]; source.require()) {
+  if (const targets::Field source = item["source"]; source.require()) {
     admission.source = source.name(is_short_name, short_name_rule).value_or("");
   }
-  const gates::Field after = item["after"];
+  const targets::Field after = item["after"];
   admission.after.resize(after.list(max_upstreams));
   for (std::size_t i = 0; i < admission.after.size(); ++i) {
     const auto name = after[i].name(is_short_name, short_name_rule);
@@ -31,7 +31,7 @@ Admission parse_admission(const gates::Field& item, std::string_view own_name) {
   return admission;
 }
 
-std::vector<Admission> parse_admits(const gates::Field& list, std::string_view own_name) {
+std::vector<Admission> parse_admits(const targets::Field& list, std::string_view own_name) {
   std::vector<Admission> admits;
   const std::size_t count = list.require() ? list.list(max_admits) : 0;
   if (count == 0 && list.value().is_array()) list.error("needs at least one item");
@@ -39,21 +39,21 @@ std::vector<Admission> parse_admits(const gates::Field& list, std::string_view o
     Admission admission = parse_admission(list[i], own_name);
     if (!admission.source.empty() &&
         std::ranges::count(admits, admission.source, &Admission::source) > 0) {
-      list[i].error("repeats the source " + gates::quote(admission.source));
+      list[i].error("repeats the source " + targets::quote(admission.source));
     }
     admits.push_back(std::move(admission));
   }
   return admits;
 }
 
-void parse_gate_spec(const gates::Field& field, const k8s::Identity& id,
-                     const gates::Policy& policy, GateSpec& spec) {
+void parse_gate_spec(const targets::Field& field, const k8s::Identity& id,
+                     const targets::Policy& policy, GateSpec& spec) {
   if (!field.require() ||
       !field.object({"admits", "auto", "suspend", "windows", "requires", "serviceAccountName",
                      "vars", "steps", "health", "verify", "verifyTimeout", "retain"})) {
     return;
   }
-  const gates::Holder holder{.ns = id.ns, .policy = policy};
+  const targets::Holder holder{.ns = id.ns, .policy = policy};
   spec.admits = parse_admits(field["admits"], id.name);
   spec.automatic = field["auto"].boolean();
   spec.suspend = field["suspend"].boolean();
@@ -76,14 +76,14 @@ void parse_gate_spec(const gates::Field& field, const k8s::Identity& id,
 
 }  // namespace
 
-Gate parse_gate(const json::value& object, const gates::Policy& policy) {
+Gate parse_gate(const json::value& object, const targets::Policy& policy) {
   Gate gate{parse_meta(object)};
   gate.generation = k8s::integer_at(object, {"metadata", "generation"}).value_or(0);
   gate.status = parse_gate_status(k8s::value_at(object, {"status"}));
   GateSpec& spec = gate.spec;
-  const gates::Field root(object, spec.problems);
+  const targets::Field root(object, spec.problems);
   parse_gate_spec(root["spec"], gate.id, policy, spec);
-  if (gates::has_errors(spec.problems)) {
+  if (targets::has_errors(spec.problems)) {
     spec.admits.clear();
     spec.windows.clear();
     spec.requirements.clear();

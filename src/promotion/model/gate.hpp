@@ -26,7 +26,7 @@ struct GateSpec {
   /// These three are empty if there are mistakes, so that an invalid gate admits and reads nothing.
   std::vector<Admission> admits;
   std::vector<gates::Window> windows;
-  std::vector<gates::Target> requirements;
+  std::vector<targets::Target> requirements;
   bool automatic = false;
   bool suspend = false;
   bool has_health = false;
@@ -34,7 +34,7 @@ struct GateSpec {
   std::size_t retain = 20;
   /// What `parse_recipe` reads, as JSON. It is parsed only while it is needed.
   std::string recipe;
-  gates::Problems problems;
+  targets::Problems problems;
 
   bool valid() const { return !admits.empty(); }
 };
@@ -48,6 +48,6 @@ struct Gate : Meta {
 };
 
 /// Reads a whole PromotionGate, of any shape.
-Gate parse_gate(const json::value& object, const gates::Policy& policy);
+Gate parse_gate(const json::value& object, const targets::Policy& policy);
 
 }  // namespace promotion

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "gates/spec/field.hpp"
+#include "targets/spec/field.hpp"
 
 namespace promotion {
 namespace {
@@ -78,11 +78,11 @@ std::string_view Expander::look_up(std::string_view name, const std::string& poi
   if (name.starts_with("vars.")) {
     const json::value& value = k8s::value_at(vars_, {name.substr(5)});
     if (value.is_string()) return value.get_string();
-    return refuse(pointer, fmt::format("vars has no {}", gates::quote(name.substr(5))));
+    return refuse(pointer, fmt::format("vars has no {}", targets::quote(name.substr(5))));
   }
   if (name != "bundle.name" && !name.starts_with("artifacts.")) {
     return refuse(pointer,
-                  gates::quote(name) + " is not vars.NAME, bundle.name or artifacts.NAME.FIELD");
+                  targets::quote(name) + " is not vars.NAME, bundle.name or artifacts.NAME.FIELD");
   }
   note_once(about_bundle_, pointer);
   if (name != "bundle.name") return look_up_artifact(name.substr(10), pointer);
@@ -95,7 +95,7 @@ std::string_view Expander::look_up_artifact(std::string_view path, const std::st
   const std::string_view name = path.substr(0, path.find('.'));
   const std::string_view field = path.substr(name.size());
   if (name.empty() || (field != ".repo" && field != ".version" && field != ".digest")) {
-    return refuse(pointer, gates::quote(path) + " is not NAME.repo, NAME.version or NAME.digest");
+    return refuse(pointer, targets::quote(path) + " is not NAME.repo, NAME.version or NAME.digest");
   }
   if (release_ == nullptr) {
     note_once(unresolved_, pointer);
@@ -103,13 +103,14 @@ std::string_view Expander::look_up_artifact(std::string_view path, const std::st
   }
   const auto found = std::ranges::find(release_->artifacts, name, &Artifact::name);
   if (found == release_->artifacts.end()) {
-    return refuse(pointer, fmt::format("the Bundle has no artifact {}", gates::quote(name)));
+    return refuse(pointer, fmt::format("the Bundle has no artifact {}", targets::quote(name)));
   }
   const std::string& value = field == ".repo"      ? found->repo
                              : field == ".version" ? found->version
                                                    : found->digest;
   if (!value.empty()) return value;
-  return refuse(pointer, fmt::format("artifact {} has no {}", gates::quote(name), field.substr(1)));
+  return refuse(pointer,
+                fmt::format("artifact {} has no {}", targets::quote(name), field.substr(1)));
 }
 
 /// One mistake for each string is enough, and bounds their number.

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "gates/spec/problem.hpp"
 #include "promotion/model/bundle.hpp"
+#include "targets/spec/problem.hpp"
 
 namespace promotion {
 
@@ -21,7 +21,7 @@ struct Release {
 class Expander {
  public:
   /// With no release, placeholders about the Bundle are checked for their form alone.
-  Expander(const json::value& vars, const Release* release, gates::Problems& problems)
+  Expander(const json::value& vars, const Release* release, targets::Problems& problems)
       : vars_(vars), release_(release), problems_(problems) {}
 
   /// `pointer` is where the value is, for problems.
@@ -41,7 +41,7 @@ class Expander {
 
   const json::value& vars_;
   const Release* release_;
-  gates::Problems& problems_;
+  targets::Problems& problems_;
   std::vector<std::string> about_bundle_;
   std::vector<std::string> unresolved_;
   std::size_t added_ = 0;

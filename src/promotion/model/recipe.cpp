@@ -4,13 +4,13 @@
 
 #include <fmt/core.h>
 
-#include "gates/spec/validator_parser.hpp"
 #include "k8s/api/names.hpp"
+#include "targets/spec/validator_parser.hpp"
 
 namespace promotion {
 namespace {
 
-using gates::Field;
+using targets::Field;
 using namespace std::chrono_literals;
 
 std::string required_name(const Field& field, bool (*valid)(std::string_view),
@@ -47,7 +47,7 @@ void check_operations(const Field& body) {
   }
 }
 
-void parse_patch_target(const Field& field, const gates::Holder& holder, PatchStep& patch) {
+void parse_patch_target(const Field& field, const targets::Holder& holder, PatchStep& patch) {
   if (!field.require() || !field.object({"apiVersion", "kind", "namespace", "name"})) return;
   patch.kind = {required_name(field["apiVersion"], k8s::is_api_version, "VERSION or GROUP/VERSION"),
                 required_name(field["kind"], k8s::is_kind_name, "a kind such as Deployment")};
@@ -59,7 +59,7 @@ void parse_patch_target(const Field& field, const gates::Holder& holder, PatchSt
   }
 }
 
-PatchStep parse_patch(const Field& field, const gates::Holder& holder) {
+PatchStep parse_patch(const Field& field, const targets::Holder& holder) {
   PatchStep patch;
   if (!field.object({"target", "type", "body"})) return patch;
   parse_patch_target(field["target"], holder, patch);
@@ -90,7 +90,7 @@ bool checks_status(const json::value& validator) {
 
 /// Reads a recipe whose placeholders have been replaced.
 struct RecipeReader {
-  const gates::Holder& holder;
+  const targets::Holder& holder;
   const Expander& expander;
 
   Pin pin(const json::value& target, const std::string& pointer) const {
@@ -124,7 +124,7 @@ struct RecipeReader {
     out.name = required_name(item["name"], k8s::is_dns_label,
                              "a name of up to 63 lower-case letters, digits and inner hyphens");
     if (!out.name.empty() && std::ranges::count(earlier, out.name, &Step::name) > 0) {
-      item["name"].error(gates::quote(out.name) + " is already the name of another step");
+      item["name"].error(targets::quote(out.name) + " is already the name of another step");
     }
     int actions = 0;
     if (const Field field = item["patch"]; field.present() && ++actions > 0) {
@@ -155,17 +155,18 @@ struct RecipeReader {
   }
 };
 
-bool compares_secret_content(const gates::Validator& validator) {
-  using enum gates::JsonPointer::Operator;
-  const auto* test = std::get_if<gates::JsonPointer>(&validator);
+bool compares_secret_content(const targets::Validator& validator) {
+  using enum targets::JsonPointer::Operator;
+  const auto* test = std::get_if<targets::JsonPointer>(&validator);
   return test != nullptr && test->op != Exists && test->op != DoesNotExist &&
-         (gates::is_secret_content(test->pointer) ||
-          gates::is_secret_content(test->value_from.value_or("")));
+         (targets::is_secret_content(test->pointer) ||
+          targets::is_secret_content(test->value_from.value_or("")));
 }
 
 }  // namespace
 
-Recipe parse_recipe(const json::value& spec, const Release* release, const gates::Holder& holder) {
+Recipe parse_recipe(const json::value& spec, const Release* release,
+                    const targets::Holder& holder) {
   Recipe recipe;
   json::object copy = pick(spec, {"serviceAccountName", "vars", "steps", "health", "verify"});
   Expander expander(k8s::value_at(spec, {"vars"}), release, recipe.problems);
@@ -174,7 +175,7 @@ Recipe parse_recipe(const json::value& spec, const Release* release, const gates
       expander.expand(*part, "/spec/" + std::string(key));
   }
   const json::value document = json::object{{"spec", std::move(copy)}};
-  gates::Problems found;
+  targets::Problems found;
   const Field root(document, found);
   RecipeReader{holder, expander}.read(root["spec"], recipe);
   std::ranges::copy_if(found, std::back_inserter(recipe.problems),
@@ -182,18 +183,18 @@ Recipe parse_recipe(const json::value& spec, const Release* release, const gates
   return recipe;
 }
 
-Recipe recipe_of(const Passage& passage, const gates::Policy& policy) {
+Recipe recipe_of(const Passage& passage, const targets::Policy& policy) {
   const json::value plan = parse_json(passage.status.plan);
   const Release release{passage.bundle, parse_artifacts(k8s::array_at(plan, {"artifacts"}))};
   return parse_recipe(plan, &release, {.ns = passage.id.ns, .policy = policy});
 }
 
-std::vector<gates::Target> parse_safe_targets(const Field& list, const gates::Holder& holder) {
-  gates::Holder lenient = holder;
+std::vector<targets::Target> parse_safe_targets(const Field& list, const targets::Holder& holder) {
+  targets::Holder lenient = holder;
   lenient.policy.cross_namespace_secrets = true;
-  std::vector<gates::Target> targets = gates::parse_targets(list, lenient);
+  std::vector<targets::Target> targets = targets::parse_targets(list, lenient);
   for (std::size_t i = 0; i < targets.size(); ++i) {
-    const gates::Target& target = targets[i];
+    const targets::Target& target = targets[i];
     if (target.kind.name == "Secret" && target.kind.group().empty() &&
         std::ranges::any_of(target.validators, compares_secret_content)) {
       list[i].error("compares the content of a Secret; use Exists, or target a Gate that does it");

@@ -4,9 +4,9 @@
 #include <variant>
 #include <vector>
 
-#include "gates/spec/target_parser.hpp"
 #include "promotion/model/passage.hpp"
 #include "promotion/model/placeholders.hpp"
+#include "targets/spec/target_parser.hpp"
 
 namespace promotion {
 
@@ -21,7 +21,7 @@ enum class Pin : std::uint8_t { None, Status };
 
 /// A list of targets that must all be True.
 struct Checks {
-  std::vector<gates::Target> targets;
+  std::vector<targets::Target> targets;
   /// One for each target.
   std::vector<Pin> pins;
 };
@@ -54,20 +54,20 @@ struct Recipe {
   Checks health;
   Checks verify;
   /// With any mistake, nothing else here may be used.
-  gates::Problems problems;
+  targets::Problems problems;
 };
 
 /// Reads the fields `serviceAccountName`, `vars`, `steps`, `health` and `verify` of `spec`.
 /// With no release, the result is good only for its problems.
-Recipe parse_recipe(const json::value& spec, const Release* release, const gates::Holder& holder);
+Recipe parse_recipe(const json::value& spec, const Release* release, const targets::Holder& holder);
 
 /// The recipe that a Passage copied when it started.
-Recipe recipe_of(const Passage& passage, const gates::Policy& policy);
+Recipe recipe_of(const Passage& passage, const targets::Policy& policy);
 
-/// As `gates::parse_targets`, but comparing a Secret's content is always a mistake: placeholders
+/// As `targets::parse_targets`, but comparing a Secret's content is always a mistake: placeholders
 /// would hide from an admission policy which Secret is meant.
-std::vector<gates::Target> parse_safe_targets(const gates::Field& list,
-                                              const gates::Holder& holder);
+std::vector<targets::Target> parse_safe_targets(const targets::Field& list,
+                                                const targets::Holder& holder);
 
 /// A copy of these members of an object, where it has them.
 json::object pick(const json::value& object, k8s::Keys keys);

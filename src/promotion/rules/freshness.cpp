@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "gates/judge/judge.hpp"
+#include "targets/judge/judge.hpp"
 
 namespace promotion {
 namespace {
@@ -26,14 +26,14 @@ std::optional<std::int64_t> generation_reported(const json::value& status) {
 
 }  // namespace
 
-Freshness::Freshness(const gates::Target& target, Pin pin, std::span<const Mark> marks,
+Freshness::Freshness(const targets::Target& target, Pin pin, std::span<const Mark> marks,
                      bool verifying)
     : pin_(pin),
       reads_status_(reads_status(target)),
       checks_compared_source_(
           same_kind(target.kind, {"argoproj.io/v1alpha1", "Application"}) &&
-          std::ranges::any_of(target.validators, [](const gates::Validator& validator) {
-            return std::holds_alternative<gates::Ready>(validator);
+          std::ranges::any_of(target.validators, [](const targets::Validator& validator) {
+            return std::holds_alternative<targets::Ready>(validator);
           })) {
   std::ranges::copy_if(marks, std::back_inserter(marks_), [&](const Mark& mark) {
     return same_kind(mark.kind, target.kind) && (verifying || !mark.name.empty());
@@ -76,8 +76,8 @@ std::string_view Freshness::objection(const json::value& object) const {
   return before != 0 && version <= before ? "status is from before the Passage's changes" : "";
 }
 
-bool reads_status(const gates::Target& target) {
-  return std::ranges::any_of(gates::fields_read(target),
+bool reads_status(const targets::Target& target) {
+  return std::ranges::any_of(targets::fields_read(target),
                              [](const std::string& field) { return field.starts_with("/status"); });
 }
 

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "gates/spec/target.hpp"
 #include "k8s/api/fields.hpp"
 #include "promotion/model/recipe.hpp"
+#include "targets/spec/target.hpp"
 
 namespace promotion {
 
@@ -14,7 +14,7 @@ namespace promotion {
 class Freshness {
  public:
   /// Marks of a whole kind count only when `verifying`.
-  Freshness(const gates::Target& target, Pin pin, std::span<const Mark> marks, bool verifying);
+  Freshness(const targets::Target& target, Pin pin, std::span<const Mark> marks, bool verifying);
 
   /// What `objection` reads.
   k8s::Fields fields() const;
@@ -31,7 +31,7 @@ class Freshness {
 };
 
 /// Whether a target's verdict depends on `status`.
-bool reads_status(const gates::Target& target);
+bool reads_status(const targets::Target& target);
 
 /// Whether both are versions of one kind.
 bool same_kind(const k8s::Kind& a, const k8s::Kind& b);

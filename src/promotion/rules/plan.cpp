@@ -12,6 +12,7 @@
 #include "promotion/rules/progress.hpp"
 #include "promotion/rules/reasons.hpp"
 #include "promotion/rules/records.hpp"
+#include "targets/message.hpp"
 
 namespace promotion {
 namespace {
@@ -19,11 +20,11 @@ namespace {
 using State = Sighting::State;
 
 Cause mistakes_of(const GateSpec& spec) {
-  const bool in_steps = std::ranges::any_of(spec.problems, [](const gates::Problem& problem) {
+  const bool in_steps = std::ranges::any_of(spec.problems, [](const targets::Problem& problem) {
     return !problem.warning && problem.pointer.starts_with("/spec/steps");
   });
   return {in_steps ? reasons::invalid_steps : reasons::invalid_spec,
-          gates::describe_errors(spec.problems, 8 * gates::max_message_bytes)};
+          targets::describe_errors(spec.problems, 8 * targets::max_message_bytes)};
 }
 
 /// Plans for a gate that exists.

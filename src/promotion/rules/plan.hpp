@@ -58,7 +58,7 @@ struct Effort {
 struct Situation {
   const Catalog& catalog;
   std::string_view name;
-  const gates::Policy& policy;
+  const targets::Policy& policy;
   reactor::WallTime now;
   Sighting requirements;
   /// These two are about the stored `current`.

@@ -9,6 +9,7 @@
 #include "promotion/rules/freshness.hpp"
 #include "promotion/rules/reasons.hpp"
 #include "reactor/text.hpp"
+#include "targets/message.hpp"
 
 namespace promotion {
 namespace {
@@ -165,13 +166,13 @@ bool may_have_job(const Passage& passage, std::size_t index) {
 
 Cause invalid_recipe(const Recipe& recipe) {
   return {reasons::invalid_steps,
-          gates::describe_errors(recipe.problems, gates::max_message_bytes)};
+          targets::describe_errors(recipe.problems, targets::max_message_bytes)};
 }
 
 }  // namespace
 
 Cause::Cause(std::string_view why, std::string_view words)
-    : reason(why), message(reactor::shorten(words, 8 * gates::max_message_bytes)) {}
+    : reason(why), message(reactor::shorten(words, 8 * targets::max_message_bytes)) {}
 
 WritePassage start_passage(const Situation& in, const Gate& gate, const Bundle& bundle,
                            const Passage& passage) {
@@ -186,7 +187,7 @@ WritePassage start_passage(const Situation& in, const Gate& gate, const Bundle& 
                     .started = now,
                     .plan = json::serialize(plan)};
   const Recipe recipe = recipe_of(started, in.policy);
-  if (gates::has_errors(recipe.problems)) {
+  if (targets::has_errors(recipe.problems)) {
     return {&passage, ended({}, Phase::Failed, invalid_recipe(recipe), now)};
   }
   for (const Step& step : recipe.steps) started.status.steps.push_back({.name = step.name});
@@ -196,7 +197,7 @@ WritePassage start_passage(const Situation& in, const Gate& gate, const Bundle& 
 
 void advance_passage(const Situation& in, const Passage& passage, Plan& plan) {
   // The operator's flags may have changed since it started.
-  if (gates::has_errors(in.recipe->problems)) {
+  if (targets::has_errors(in.recipe->problems)) {
     return end_passage(in, passage, Phase::Failed, invalid_recipe(*in.recipe), plan);
   }
   const std::size_t index = running_step(passage.status);
@@ -226,7 +227,7 @@ void end_passage(const Situation& in, const Passage& passage, Phase phase, const
 
 std::vector<k8s::Kind> kinds_to_mark(const Recipe& recipe, const PassageStatus& status) {
   std::vector<k8s::Kind> kinds;
-  for (const gates::Target& target : recipe.verify.targets) {
+  for (const targets::Target& target : recipe.verify.targets) {
     const bool marked = std::ranges::any_of(status.marks, [&](const Mark& mark) {
       return mark.name.empty() && mark.kind == target.kind;
     });

@@ -59,7 +59,7 @@ class GuardedClient final : public k8s::Client {
 /// The chores of one step.
 struct StepWork {
   k8s::Client& client;
-  const gates::Policy& policy;
+  const targets::Policy& policy;
   const Passage& passage;
   const Recipe& recipe;
   std::string step;
@@ -135,7 +135,7 @@ struct StepWork {
 
   /// The shared streams do the waiting, but only for what the account could read itself.
   reactor::Task<Outcome> check_access(const Checks& checks) const {
-    for (const gates::Target& target : checks.targets) {
+    for (const targets::Target& target : checks.targets) {
       const k8s::Discovered found = co_await k8s::discover(client, target.kind);
       if (found.failure) co_return Outcome{Result::Retry, found.failure->message};
       if (!found.resource) co_return Outcome{Result::Retry, not_served(target.kind)};
@@ -159,7 +159,7 @@ struct StepWork {
 }  // namespace
 
 reactor::Task<Outcome> try_chore(k8s::Client& client, std::function<bool()> may_act,
-                                 gates::Policy policy, Passage passage, Chore chore) {
+                                 targets::Policy policy, Passage passage, Chore chore) {
   GuardedClient guarded(client, std::move(may_act));
   const Recipe recipe = recipe_of(passage, policy);
   const StepWork work{guarded, policy, passage, recipe, passage.status.steps.at(chore.step).name};

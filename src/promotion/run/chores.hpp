@@ -10,6 +10,6 @@ namespace promotion {
 /// Makes one try at a chore. It reads and changes what steps name only as the recipe's
 /// ServiceAccount, and asks `may_act` before every request.
 reactor::Task<Outcome> try_chore(k8s::Client& client, std::function<bool()> may_act,
-                                 gates::Policy policy, Passage passage, Chore chore);
+                                 targets::Policy policy, Passage passage, Chore chore);
 
 }  // namespace promotion

@@ -1,8 +1,8 @@
 #include "promotion/run/lookout.hpp"
 
-#include "gates/decide/message.hpp"
-#include "gates/decide/truth.hpp"
 #include "promotion/rules/requests.hpp"
+#include "targets/message.hpp"
+#include "targets/truth.hpp"
 
 namespace promotion {
 
@@ -39,15 +39,15 @@ Sighting Lookout::sighting() {
 Sighting Lookout::survey() {
   using enum Sighting::State;
   Sighting::State state = Holds;
-  std::vector<gates::TargetView> views;
-  gates::Assignment awaited;
+  std::vector<targets::TargetView> views;
+  targets::Assignment awaited;
   bool failed = false;
   for (std::size_t i = 0; i < targets().size(); ++i) {
-    const gates::Target& target = targets()[i];
-    const gates::TargetView& view = views.emplace_back(watches_[i].view());
+    const targets::Target& target = targets()[i];
+    const targets::TargetView& view = views.emplace_back(watches_[i].view());
     const bool synced = view.availability == k8s::Availability::Synced;
     if (synced && !view.namespaced && !surroundings_.policy.cross_namespace_refs &&
-        !gates::is_cluster_gate(target.kind)) {
+        !targets::is_cluster_gate(target.kind)) {
       return {Unknown, target.name + ": " + std::string(cluster_scope_refusal)};
     }
     if (brief_.must_stay && synced && std::exchange(seen_, seen_ || view.tally.found > 0) &&
@@ -56,24 +56,24 @@ Sighting Lookout::survey() {
     }
     const k8s::Truth truth = watches_[i].truth();
     if (truth == k8s::Truth::True) continue;
-    awaited.is_true |= gates::only(i);
-    failed = failed || gates::has_failed(target, view.availability, view.tally);
+    awaited.is_true |= targets::only(i);
+    failed = failed || targets::has_failed(target, view.availability, view.tally);
     state = std::min(state, view.availability == k8s::Availability::Syncing ? Syncing
                             : truth == k8s::Truth::Unknown                  ? Unknown
                                                                             : Waiting);
   }
   if (state == Holds) return {Holds};
-  const std::string message = gates::describe_wait(targets(), views, awaited);
+  const std::string message = targets::describe_wait(targets(), views, awaited);
   return failed ? Sighting{Failed, "a target has failed; " + message} : Sighting{state, message};
 }
 
 void Lookout::on_target_changed() { surroundings_.on_change(); }
 
-k8s::Fields Lookout::fields_to_review(const gates::Target& target) const {
+k8s::Fields Lookout::fields_to_review(const targets::Target& target) const {
   return freshness_.at(&target - targets().data()).fields();
 }
 
-std::string_view Lookout::review(const gates::Target& target, const json::value& object) const {
+std::string_view Lookout::review(const targets::Target& target, const json::value& object) const {
   return freshness_.at(&target - targets().data()).objection(object);
 }
 

@@ -17,7 +17,7 @@ class Lookout final : gates::TargetWatch::Owner {
   struct Surroundings {
     reactor::Loop& loop;
     k8s::Cache& cache;
-    const gates::Policy& policy;
+    const targets::Policy& policy;
     std::function<void()> on_change;
   };
 
@@ -38,10 +38,10 @@ class Lookout final : gates::TargetWatch::Owner {
 
  private:
   void on_target_changed() override;
-  k8s::Fields fields_to_review(const gates::Target& target) const override;
-  std::string_view review(const gates::Target& target, const json::value& object) const override;
+  k8s::Fields fields_to_review(const targets::Target& target) const override;
+  std::string_view review(const targets::Target& target, const json::value& object) const override;
 
-  std::span<const gates::Target> targets() const { return brief_.checks.targets; }
+  std::span<const targets::Target> targets() const { return brief_.checks.targets; }
   Sighting survey();
 
   const Surroundings& surroundings_;

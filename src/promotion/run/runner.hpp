@@ -68,7 +68,7 @@ class Runner final : k8s::StatusWriter::Source {
   void announce(std::string_view reason, std::string note, bool warning);
 
   reactor::Loop& loop() const { return controller_.services_.loop; }
-  const gates::Policy& policy() const { return controller_.options_.policy; }
+  const targets::Policy& policy() const { return controller_.options_.policy; }
 
   Controller& controller_;
   const Catalog& catalog_;

@@ -3,20 +3,21 @@
 #include "gates/decide/status.hpp"
 #include "promotion/model/kinds.hpp"
 #include "promotion/run/runner.hpp"
+#include "targets/message.hpp"
 
 // Which targets a runner watches, and when.
 namespace promotion {
 namespace {
 
 Lookout::Brief brief_of(const Recipe& recipe, const Checks& checks, const Passage* passage) {
-  if (gates::has_errors(recipe.problems)) {
-    return {.obstacle = gates::describe_errors(recipe.problems, gates::max_message_bytes)};
+  if (targets::has_errors(recipe.problems)) {
+    return {.obstacle = targets::describe_errors(recipe.problems, targets::max_message_bytes)};
   }
   return {checks, passage != nullptr ? passage->status.marks : std::vector<Mark>()};
 }
 
 Lookout::Brief job_brief(const std::string& ns, const std::string& name) {
-  const gates::Target job{"the Job", job_resource.kind, {ns, name}, {gates::Ready{}}};
+  const targets::Target job{"the Job", job_resource.kind, {ns, name}, {targets::Ready{}}};
   return {.checks = {{job}}, .must_stay = true};
 }
 

@@ -2,8 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include "gates/decide/truth.hpp"
-#include "gates/decide/view_of.hpp"
 #include "gates/spec/random_expression.hpp"
 #include "k8s/yaml/documents.hpp"
 
@@ -20,22 +18,22 @@ boost::json::value flow_yaml(const std::string& fields) {
 
 /// A letter for a target's view: True, False, failed (X), not served (N), syncing (S), failing (E),
 /// or True and of a cluster-scoped kind (C).
-TargetView view_for(char letter) {
+targets::TargetView view_for(char letter) {
   using enum k8s::Availability;
   if (letter == 'S') return {};
   if (letter == 'N') return {.availability = NotServed};
   if (letter == 'E') return {.availability = Failing, .error = "forbidden"};
   if (letter == 'F') return {.availability = Synced};
   if (letter == 'X') {
-    return {Synced, "", true, {1, 0, 1}, {{"shop", "x", {Outcome::Failed, "it broke"}}}};
+    return {Synced, "", true, {1, 0, 1}, {{"shop", "x", {targets::Outcome::Failed, "it broke"}}}};
   }
   return {Synced, "", letter == 'T', {1, 1, 0}, {}};
 }
 
 /// A gate with the targets A, B and so on, whose status is stored and read back between steps.
 struct GateRun {
-  explicit GateRun(const std::string& fields, std::size_t targets = 1, const Policy& policy = {},
-                   bool is_cluster_scoped = false)
+  explicit GateRun(const std::string& fields, std::size_t targets = 1,
+                   const targets::Policy& policy = {}, bool is_cluster_scoped = false)
       : cluster_scoped(is_cluster_scoped) {
     std::string list;
     for (std::size_t i = 0; i < targets; ++i) {
@@ -53,12 +51,13 @@ struct GateRun {
 
   /// Gives the state, the reason and any reason for a stall; after a `?` if provisional.
   std::string step(std::string_view letters, reactor::Duration true_for = {}) {
-    std::vector<TargetView> views;
+    std::vector<targets::TargetView> views;
     for (const char letter : letters) views.push_back(view_for(letter));
     return step_with(views, true_for);
   }
 
-  std::string step_with(std::span<const TargetView> views, reactor::Duration true_for = {}) {
+  std::string step_with(std::span<const targets::TargetView> views,
+                        reactor::Duration true_for = {}) {
     last = evaluate({spec, cluster_scoped, generation, override_, views, stored, now, true_for});
     const Status& status = last.status;
     if (!last.provisional) {
@@ -87,25 +86,7 @@ const std::string invalid = "Closed InvalidSpec InvalidSpec";
 const std::string consolidating = "Closed NotEnoughConsecutiveValidEvaluations";
 const std::string in_freeze = "windows: [{schedule: 0 11 * * *, duration: 2h, deny: true}]";
 
-TEST(Truth, CountsAgainstTheThreshold) {
-  const struct {
-    std::optional<AtLeast> at_least;
-    Tally tally;
-    bool holds;
-    bool failed;
-  } rows[] = {
-      {{}, {0, 0, 0}, false, false},        {{}, {3, 3, 0}, true, false},
-      {{}, {3, 2, 0}, false, false},        {{}, {3, 2, 1}, false, true},
-      {{{0, 50}}, {0, 0, 0}, false, false}, {{{0, 50}}, {3, 1, 1}, false, false},
-      {{{0, 50}}, {3, 2, 1}, true, false},  {{{0, 50}}, {3, 1, 2}, false, true},
-      {{{3, 50}}, {4, 2, 0}, false, false}, {{{3, 0}}, {2, 1, 1}, false, false},
-  };
-  for (const auto& row : rows) {
-    const Target target{.at_least = row.at_least};
-    const auto synced = k8s::Availability::Synced;
-    EXPECT_EQ(truth_of(target, synced, row.tally) == Truth::True, row.holds) << &row - rows;
-    EXPECT_EQ(has_failed(target, synced, row.tally), row.failed) << &row - rows;
-  }
+TEST(Combine, AppliesTheExpressionAndIsUnknownWithoutOne) {
   const Spec spec = GateRun("expression: A && !B", 2).spec;
   EXPECT_TRUE(combine(spec, std::array{Truth::True, Truth::False}) == Truth::True);
   EXPECT_TRUE(combine(Spec{}, {}) == Truth::Unknown);
@@ -341,12 +322,13 @@ TEST(Message, NamesAtMostFiveObjectsInOneKiB) {
   for (const std::size_t detail : {1, 5000}) {
     for (const std::size_t count : {1, 2, 64}) {
       GateRun gate("");
-      Target target = gate.spec.targets.at(0);
+      targets::Target target = gate.spec.targets.at(0);
       target.selection = {"shop", "", {{{.key = "app", .values = {"web"}}}}};
       gate.spec.targets.assign(count, target);
       gate.spec.expression = Expression::over(count, false, false);
-      const Blocker blocker{"shop", "@", {Outcome::NotYet, std::string(detail, 'x')}};
-      const TargetView view{
+      const targets::Blocker blocker{
+          "shop", "@", {targets::Outcome::NotYet, std::string(detail, 'x')}};
+      const targets::TargetView view{
           k8s::Availability::Synced, "", true, {9, 1, 0}, std::vector(5, blocker)};
       gate.step_with(std::vector(count, view));
       for (const std::string& message : {gate.stored.message, gate.stored.targets[0].message}) {
@@ -358,22 +340,6 @@ TEST(Message, NamesAtMostFiveObjectsInOneKiB) {
       EXPECT_TRUE(gate.stored.targets[0].message.ends_with("; and 3 more)"));
     }
   }
-}
-
-TEST(ViewOf, CountsAllAndKeepsTheFirstFiveBlockersWithFailedOnesFirst) {
-  const Target target{.kind = {"v1", "Pod"}, .validators = {Ready{}}};
-  std::vector<boost::json::value> pods;
-  for (const std::string name : {"g", "f", "e", "d", "c", "b", "a"}) {
-    const std::string phase = name == "f" ? "Failed" : name == "a" ? "Succeeded" : "Pending";
-    pods.push_back(flow_yaml("metadata: {name: " + name + "}, status: {phase: " + phase + "}"));
-  }
-  std::vector<const boost::json::value*> objects;
-  for (const auto& pod : pods) objects.push_back(&pod);
-  const TargetView view = view_of(target, objects, Disclosure::StatusOnly);
-  std::string names;
-  for (const Blocker& blocker : view.blockers) names += blocker.name;
-  EXPECT_EQ(names, "fbcde");
-  EXPECT_TRUE(view.tally == (Tally{7, 1, 1}));
 }
 
 TEST(EvaluateProperty, MakingATargetUnknownNeverOpensAClosedGate) {

@@ -15,11 +15,11 @@ Expression expression_of(std::string_view text) {
 }
 
 /// From a letter for each target: T, F, or ? for Unknown.
-Assignment assignment_of(std::string_view letters) {
-  Assignment out;
+targets::Assignment assignment_of(std::string_view letters) {
+  targets::Assignment out;
   for (std::size_t i = 0; i < letters.size(); ++i) {
-    if (letters[i] == 'T') out.is_true |= only(i);
-    if (letters[i] == 'F') out.is_false |= only(i);
+    if (letters[i] == 'T') out.is_true |= targets::only(i);
+    if (letters[i] == 'F') out.is_false |= targets::only(i);
   }
   return out;
 }
@@ -45,7 +45,8 @@ TEST(Expression, FollowsThreeValuedLogicAndNamesWhatItAwaits) {
 TEST(Expression, IsWhatOperationCompilesTo) {
   EXPECT_TRUE(Expression::over(3, false, false) == expression_of("A && B && C"));
   EXPECT_TRUE(Expression::over(2, true, true) == expression_of("!(A || B)"));
-  EXPECT_TRUE(Expression::over(64, false, false).awaited({~only(63), 0}).is_true == only(63));
+  EXPECT_TRUE(Expression::over(64, false, false).awaited({~targets::only(63), 0}).is_true ==
+              targets::only(63));
 }
 
 TEST(Expression, PrintsPlainlyOrSaysWhatIsWrong) {
@@ -89,14 +90,14 @@ TEST(ExpressionProperty, IsDoomedExactlyWhenFailuresTakeAwayItsLastChance) {
   for (int i = 0; i < 2000; ++i) {
     const std::string text = random_expression(random);
     const Expression expression = expression_of(text);
-    const auto can_be_true = [&](TargetSet failed) {
-      for (TargetSet up = 0; up < only(sample_names.size()); ++up) {
+    const auto can_be_true = [&](targets::TargetMask failed) {
+      for (targets::TargetMask up = 0; up < targets::only(sample_names.size()); ++up) {
         if ((up & failed) == 0 && expression.evaluate({up, ~up}) == Truth::True) return true;
       }
       return false;
     };
     if (!can_be_true(0)) continue;
-    const TargetSet failed = random() % only(sample_names.size());
+    const targets::TargetMask failed = random() % targets::only(sample_names.size());
     ASSERT_EQ(expression.is_doomed_by(failed), !can_be_true(failed)) << text << ' ' << failed;
     if (!can_be_true(failed)) ++doomed;
   }

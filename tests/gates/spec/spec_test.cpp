@@ -5,9 +5,9 @@
 
 #include <gtest/gtest.h>
 
-#include "gates/spec/field.hpp"
 #include "k8s/api/json.hpp"
 #include "k8s/yaml/documents.hpp"
+#include "targets/spec/field.hpp"
 
 namespace gates {
 namespace {
@@ -22,7 +22,7 @@ std::vector<k8s::Document> corpus(const std::string& name) {
   return std::move(reading.documents);
 }
 
-Spec spec_of(const std::string& fields, const Policy& policy = {},
+Spec spec_of(const std::string& fields, const targets::Policy& policy = {},
              const std::string& head = "kind: Gate, metadata: {namespace: shop}") {
   const auto reading = k8s::read_each_document("{" + head + ", spec: {" + fields + "}}");
   return parse_spec(reading.documents.at(0).value, policy);
@@ -42,7 +42,7 @@ std::string times(std::size_t count, const std::string& text) {
 
 std::string pointers_of(const Spec& spec) {
   std::string out;
-  for (const Problem& problem : spec.problems) {
+  for (const targets::Problem& problem : spec.problems) {
     out += (problem.warning ? "warning " : "") + problem.pointer + ";";
   }
   return out;
@@ -51,7 +51,7 @@ std::string pointers_of(const Spec& spec) {
 TEST(Spec, AcceptsTheGoodCorpusWithoutAWarning) {
   for (const auto& document : corpus("good")) {
     const Spec spec = parse_spec(document.value, {});
-    EXPECT_TRUE(spec.valid()) << describe_errors(spec.problems, 1000);
+    EXPECT_TRUE(spec.valid()) << targets::describe_errors(spec.problems, 1000);
     EXPECT_EQ(pointers_of(spec), "") << k8s::string_at(document.value, {"metadata", "name"});
   }
 }
@@ -61,7 +61,7 @@ TEST(Spec, FindsExactlyTheMistakeOfEachBadGateInTheCorpus) {
     for (const auto& document : corpus(file)) {
       const auto& notes = k8s::value_at(document.value, {"metadata", "annotations"});
       const Spec spec = parse_spec(document.value, {});
-      const std::string said = describe_errors(spec.problems, 1000);
+      const std::string said = targets::describe_errors(spec.problems, 1000);
       EXPECT_FALSE(spec.valid());
       EXPECT_EQ(pointers_of(spec), std::string(k8s::string_at(notes, {"at"})) + ";") << said;
       EXPECT_NE(said.find(k8s::string_at(notes, {"says"})), std::string::npos) << said;
@@ -71,11 +71,11 @@ TEST(Spec, FindsExactlyTheMistakeOfEachBadGateInTheCorpus) {
 
 TEST(Spec, FillsInDefaults) {
   const Spec spec = spec_of(one_target("validators: [{matchCondition: {type: A}, atLeast: {}}]"));
-  const Target& target = spec.targets.at(0);
+  const targets::Target& target = spec.targets.at(0);
   EXPECT_EQ(target.name, "Target1");
   EXPECT_EQ(target.selection.ns, "shop");
   EXPECT_FALSE(target.at_least);
-  EXPECT_EQ(std::get<MatchCondition>(target.validators.at(0)).status, "True");
+  EXPECT_EQ(std::get<targets::MatchCondition>(target.validators.at(0)).status, "True");
   EXPECT_EQ(expression_text(spec), "Target1");
   EXPECT_TRUE(spec.consolidation_count == 1 && spec.consolidation_delay == 5s);
   EXPECT_TRUE(spec.evaluation_period == 60s && spec.timeout == 0s && !spec.latch);
@@ -90,12 +90,12 @@ TEST(Spec, KeepsTheGreatestThresholdsAndEveryTest) {
       "{jsonPointer: {pointer: /a, operator: NotIn, values: [b, c]}}]",
       "labelSelector: {matchLabels: {b: c}, matchExpressions: [{key: d, operator: "
       "DoesNotExist}]}"));
-  const Target& target = spec.targets.at(0);
+  const targets::Target& target = spec.targets.at(0);
   EXPECT_EQ(target.selection.labels.to_string(), "b=c,!d");
   EXPECT_TRUE(target.at_least->count == 3 && target.at_least->percent == 50);
-  EXPECT_TRUE(std::holds_alternative<Ready>(target.validators.at(0)));
-  const auto& pointer = std::get<JsonPointer>(target.validators.at(1));
-  EXPECT_TRUE(pointer.op == JsonPointer::Operator::NotIn && pointer.values.size() == 2);
+  EXPECT_TRUE(std::holds_alternative<targets::Ready>(target.validators.at(0)));
+  const auto& pointer = std::get<targets::JsonPointer>(target.validators.at(1));
+  EXPECT_TRUE(pointer.op == targets::JsonPointer::Operator::NotIn && pointer.values.size() == 2);
 }
 
 TEST(Spec, ReportsEveryMistakeAndWarning) {
@@ -172,8 +172,8 @@ TEST(Spec, AcceptsUpToEachLimitAndNamesItBeyond) {
        }},
   };
   for (const auto& [limit, make] : rows) {
-    EXPECT_EQ(describe_errors(spec_of(make(limit)).problems, 1000), "");
-    const std::string said = describe_errors(spec_of(make(limit + 1)).problems, 1000);
+    EXPECT_EQ(targets::describe_errors(spec_of(make(limit)).problems, 1000), "");
+    const std::string said = targets::describe_errors(spec_of(make(limit + 1)).problems, 1000);
     EXPECT_TRUE(said.find("limit is " + std::to_string(limit)) != std::string::npos ||
                 said.find("limit of " + std::to_string(limit)) != std::string::npos)
         << limit << ": " << said;
@@ -189,7 +189,7 @@ TEST(Spec, FollowsThePolicyOnOtherNamespaces) {
   EXPECT_EQ(pointers_of(spec_of(secret, {.cross_namespace_secrets = true})), "");
   EXPECT_EQ(pointers_of(spec_of(secret, {}, "kind: Gate")), "warning " + content);
 
-  const Policy confined{.cross_namespace_refs = false};
+  const targets::Policy confined{.cross_namespace_refs = false};
   const std::string abroad = one_target("", "name: a, namespace: db");
   EXPECT_EQ(pointers_of(spec_of(abroad, confined)), "/spec/targets/0/selector/namespace;");
   EXPECT_TRUE(spec_of(abroad, confined, "kind: ClusterGate").valid());
@@ -226,19 +226,12 @@ TEST(Spec, IsValidOrSaysWhyWhateverIsPutInAnyField) {
         place->swap(oddity);
         const Spec spec = parse_spec(document.value, {});
         place->swap(oddity);
-        const std::string said = describe_errors(spec.problems, 200);
+        const std::string said = targets::describe_errors(spec.problems, 200);
         ASSERT_EQ(spec.valid(), said.empty());
         ASSERT_TRUE(said.size() <= 200 && said.find_first_of("\x1b\n") == std::string::npos);
       }
     }
   }
-}
-
-TEST(Spec, DescribesMistakesByPathAndCountsThoseLeftOut) {
-  const Problems problems{{"/spec/targets/0/a~1b~0", "is wrong"},
-                          {"/spec/x", "is odd", true},
-                          {"/spec/latch", std::string(60, 'x')}};
-  EXPECT_EQ(describe_errors(problems, 80), "spec.targets[0].a/b~: is wrong; and 1 more");
 }
 
 }  // namespace

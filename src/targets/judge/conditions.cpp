@@ -1,0 +1,145 @@
+#include "targets/judge/conditions.hpp"
+
+#include <charconv>
+#include <cmath>
+
+#include <fmt/core.h>
+
+namespace targets::judging {
+namespace {
+
+std::string_view status_of(const boost::json::value& condition) {
+  const bool* flag = k8s::value_at(condition, {"status"}).if_bool();
+  if (flag != nullptr) return *flag ? "True" : "False";
+  return k8s::string_at(condition, {"status"});
+}
+
+}  // namespace
+
+std::optional<std::int64_t> generation_in(const boost::json::value& value) {
+  if (value.is_int64()) return value.get_int64();
+  if (value.is_double() && std::abs(value.get_double()) < 1e18) {
+    return static_cast<std::int64_t>(std::floor(value.get_double()));
+  }
+  const std::string_view text = k8s::string_at(value, {});
+  if (text.empty()) return std::nullopt;
+  std::int64_t number = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
+}
+
+Verdict check_fresh(std::string_view what, std::optional<std::int64_t> observed,
+                    const boost::json::value& object, Disclosure disclosure) {
+  const auto generation = generation_in(k8s::value_at(object, {"metadata", "generation"}));
+  if (!observed || !generation || *observed >= *generation) return passes();
+  // CRDs default it to 0 or -1 on an object that no controller has seen.
+  if (*observed < 1) {
+    return not_yet(fmt::format("{} is stale: no controller has seen it yet", brief(what)));
+  }
+  return not_yet(fmt::format(
+      "{} is stale: its controller has observed generation {}, not yet {}", brief(what), *observed,
+      disclosure == Disclosure::Everything ? std::to_string(*generation) : "the latest"));
+}
+
+Verdict check_not_deleting(const boost::json::value& object) {
+  const bool deleting = !k8s::value_at(object, {"metadata", "deletionTimestamp"}).is_null();
+  return deleting ? not_yet("it is being deleted") : passes();
+}
+
+void add_condition_fields(k8s::Fields& fields, std::string_view holder, ConditionParts parts) {
+  const auto add = [&](std::string_view key) {
+    fields.push_back(fmt::format("{}/conditions/~*/{}", holder, key));
+  };
+  for (const std::string_view key : {"type", "status", "reason"}) add(key);
+  if (parts.message) add("message");
+  if (parts.generation) {
+    add("observedGeneration");
+    fields.emplace_back("/status/observedGeneration");
+  }
+}
+
+Conditions::Conditions(const boost::json::value& object, const boost::json::value& holder,
+                       ConditionParts parts, Disclosure disclosure)
+    : object_(object),
+      list_(k8s::array_at(holder, {"conditions"})),
+      parts_(parts),
+      disclosure_(disclosure) {}
+
+std::string_view Conditions::reason(std::string_view type) const {
+  const Found found = find(type);
+  return found.entry != nullptr ? k8s::string_at(*found.entry, {"reason"}) : std::string_view();
+}
+
+Verdict Conditions::need(std::string_view type, std::string_view status) const {
+  const Found found = find(type);
+  if (found.entry == nullptr) return not_yet(describe_absence(type));
+  const std::string_view seen = status_of(*found.entry);
+  Verdict trust = check_trusted(type, found);
+  if (trust.outcome != Outcome::Passes) return trust;
+  if (!seen.empty() && equal_ignoring_case(seen, status)) return passes();
+  return not_yet(fmt::format("{}, expected {}", describe(type, *found.entry), brief(status)));
+}
+
+Verdict Conditions::need_if_present(std::string_view type) const {
+  return has(type) ? need(type) : passes();
+}
+
+Verdict Conditions::wait_while(std::string_view type, std::string_view status) const {
+  Verdict verdict = fail_on(type, status);
+  if (verdict.outcome == Outcome::Failed) verdict.outcome = Outcome::NotYet;
+  return verdict;
+}
+
+Verdict Conditions::fail_on(std::string_view type, std::string_view status) const {
+  const Found found = find(type);
+  if (found.entry == nullptr) return passes();
+  if (!found.contradicted && !equal_ignoring_case(status_of(*found.entry), status)) return passes();
+  return first_objection({check_trusted(type, found), failed(describe(type, *found.entry))});
+}
+
+Conditions::Found Conditions::find(std::string_view type) const {
+  Found found;
+  for (const boost::json::value& entry : list_) {
+    if (type.empty() || k8s::string_at(entry, {"type"}) != type) continue;
+    if (found.entry == nullptr) {
+      found.entry = &entry;
+    } else if (!equal_ignoring_case(status_of(entry), status_of(*found.entry))) {
+      found.contradicted = true;
+    }
+  }
+  return found;
+}
+
+Verdict Conditions::check_trusted(std::string_view type, const Found& found) const {
+  if (found.contradicted) {
+    return not_yet(
+        fmt::format("condition {} is listed twice with different statuses", brief(type)));
+  }
+  if (!parts_.generation) return passes();
+  auto observed = generation_in(k8s::value_at(*found.entry, {"observedGeneration"}));
+  if (!observed) observed = generation_in(k8s::value_at(object_, {"status", "observedGeneration"}));
+  return check_fresh("condition " + std::string(type), observed, object_, disclosure_);
+}
+
+std::string Conditions::describe(std::string_view type, const boost::json::value& entry) const {
+  std::string cause = brief(k8s::string_at(entry, {"reason"}));
+  if (const auto message = k8s::string_at(entry, {"message"}); parts_.message && !message.empty()) {
+    cause.append(cause.empty() ? "" : ": ").append(message);
+  }
+  const std::string_view status = status_of(entry);
+  return fmt::format("condition {} is {}{}", brief(type), status.empty() ? "unset" : brief(status),
+                     aside(cause));
+}
+
+std::string Conditions::describe_absence(std::string_view type) const {
+  std::string others;
+  for (const boost::json::value& entry : list_) {
+    const std::string_view other = k8s::string_at(entry, {"type"});
+    if (other.empty() || others.size() > max_detail_bytes) continue;
+    others.append(others.empty() ? "it has " : ", ").append(other);
+  }
+  return fmt::format("condition {} is missing{}", brief(type), aside(others));
+}
+
+}  // namespace targets::judging

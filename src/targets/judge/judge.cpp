@@ -1,0 +1,61 @@
+#include "targets/judge/judge.hpp"
+
+#include <algorithm>
+
+#include "targets/judge/conditions.hpp"
+#include "targets/judge/json_pointer.hpp"
+#include "targets/judge/ready/ready.hpp"
+
+namespace targets {
+namespace judging {
+namespace {
+
+/// Never the message: gates that watch each other would quote each other without end.
+ConditionParts parts_matched(const MatchCondition& validator) {
+  return {.generation = !validator.allow_stale, .message = false};
+}
+
+Verdict judge_validator(const Validator& validator, const k8s::Kind& kind,
+                        const boost::json::value& object, Disclosure disclosure) {
+  if (const auto* pointer = std::get_if<JsonPointer>(&validator)) {
+    return judge_pointer(*pointer, kind, object, disclosure);
+  }
+  Verdict alive = check_not_deleting(object);
+  if (alive.outcome != Outcome::Passes) return alive;
+  if (const auto* match = std::get_if<MatchCondition>(&validator)) {
+    return Conditions(object, k8s::value_at(object, {"status"}), parts_matched(*match), disclosure)
+        .need(match->type, match->status);
+  }
+  return judge_ready(kind, object, disclosure);
+}
+
+}  // namespace
+}  // namespace judging
+
+Verdict judge(const Target& target, const boost::json::value& object, Disclosure disclosure) {
+  Verdict result = judging::passes();
+  for (const Validator& validator : target.validators) {
+    Verdict verdict = judging::judge_validator(validator, target.kind, object, disclosure);
+    if (verdict.outcome == Outcome::Failed) return verdict;
+    if (result.outcome == Outcome::Passes) result = std::move(verdict);
+  }
+  return result;
+}
+
+k8s::Fields fields_read(const Target& target) {
+  k8s::Fields fields;
+  for (const Validator& validator : target.validators) {
+    if (const auto* pointer = std::get_if<JsonPointer>(&validator)) {
+      judging::add_pointer_fields(fields, *pointer);
+    } else if (const auto* match = std::get_if<MatchCondition>(&validator)) {
+      judging::add_condition_fields(fields, "/status", judging::parts_matched(*match));
+    } else {
+      judging::add_ready_fields(fields, target.kind);
+    }
+  }
+  std::sort(fields.begin(), fields.end());
+  fields.erase(std::unique(fields.begin(), fields.end()), fields.end());
+  return fields;
+}
+
+}  // namespace targets

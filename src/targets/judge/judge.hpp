@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+
+#include "k8s/api/fields.hpp"
+#include "k8s/api/json.hpp"
+#include "targets/spec/target.hpp"
+
+namespace targets {
+
+enum class Outcome { Passes, NotYet, Failed };
+
+/// How one object fares against a target's validators.
+struct Verdict {
+  Outcome outcome = Outcome::NotYet;
+  /// Unless it passes: what was expected and what was seen, without the object's name, as one
+  /// printable line. It never holds the current time, so it changes only when the object does.
+  std::string detail;
+
+  bool operator==(const Verdict&) const = default;
+};
+
+/// Which observed values a detail may quote.
+enum class Disclosure {
+  /// Those under `/status`: the operator reads more than a gate's author may.
+  StatusOnly,
+  /// Any but a Secret's content: the caller read the object with their own rights.
+  Everything,
+};
+
+/// Judges an object of the target's kind: whole, or projected to at least `fields_read`.
+Verdict judge(const Target& target, const boost::json::value& object, Disclosure disclosure);
+
+/// Every field that `judge` may read for this target.
+k8s::Fields fields_read(const Target& target);
+
+}  // namespace targets

@@ -1,0 +1,200 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "targets/judge/ready/rule.hpp"
+
+namespace targets::judging {
+namespace {
+
+namespace json = boost::json;
+
+/// Helm's `valuesObject` is copied as it is, and in it false differs from absent.
+bool holds_helm_values(std::string_view key, const json::value& value) {
+  return key == "valuesObject" && value.is_object() && !value.get_object().empty();
+}
+
+bool is_zero_value(const json::value& value) {
+  if (const json::object* members = value.if_object()) {
+    return std::ranges::all_of(*members, [](const auto& member) {
+      return !holds_helm_values(member.key(), member.value()) && is_zero_value(member.value());
+    });
+  }
+  if (value.is_array()) return value.get_array().empty();
+  if (value.is_string()) return value.get_string().empty();
+  return value.is_null() || (value.is_bool() && !value.get_bool());
+}
+
+/// Argo CD copies a source through Go structs, which drop empty fields unless they are `verbatim`.
+bool same_source(const json::value& left, const json::value& right, bool verbatim = false) {
+  if (!verbatim && is_zero_value(left) && is_zero_value(right)) return true;
+  if (left.is_array() && right.is_array()) {
+    return std::ranges::equal(left.get_array(), right.get_array(), [&](auto& one, auto& other) {
+      return same_source(one, other, verbatim);
+    });
+  }
+  if (!left.is_object() || !right.is_object()) return left == right;
+  const auto agrees = [&](const json::key_value_pair& member, const json::value& other) {
+    const json::value& twin = k8s::value_at(other, {member.key()});
+    const bool values =
+        holds_helm_values(member.key(), member.value()) || holds_helm_values(member.key(), twin);
+    return same_source(member.value(), twin, verbatim || values);
+  };
+  for (const json::key_value_pair& member : left.get_object()) {
+    if (!agrees(member, right)) return false;
+  }
+  // Comparing the shared keys again would be exponential in the depth.
+  return std::ranges::all_of(right.get_object(), [&](const auto& member) {
+    return left.get_object().contains(member.key()) || agrees(member, left);
+  });
+}
+
+bool compared_to_current_source(const json::value& spec, const json::value& compared) {
+  if (!k8s::array_at(spec, {"sources"}).empty()) {
+    return same_source(k8s::value_at(spec, {"sources"}), k8s::value_at(compared, {"sources"}));
+  }
+  const json::value& source = k8s::value_at(compared, {"source"});
+  const json::value& hydrated = k8s::value_at(spec, {"sourceHydrator", "syncSource"});
+  if (hydrated.is_null()) return same_source(k8s::value_at(spec, {"source"}), source);
+  std::string_view repository = k8s::string_at(hydrated, {"repoURL"});
+  if (repository.empty()) {
+    repository = k8s::string_at(spec, {"sourceHydrator", "drySource", "repoURL"});
+  }
+  return repository == k8s::string_at(source, {"repoURL"}) &&
+         k8s::string_at(hydrated, {"path"}) == k8s::string_at(source, {"path"}) &&
+         k8s::string_at(hydrated, {"targetBranch"}) == k8s::string_at(source, {"targetRevision"});
+}
+
+/// An Application has no observedGeneration; `comparedTo` says which spec its status is about.
+Verdict check_compared(const Subject& subject) {
+  const json::value& compared = k8s::value_at(subject.status, {"sync", "comparedTo"});
+  if (compared.is_null()) return passes();
+  if (!compared_to_current_source(subject.spec, compared)) {
+    return not_yet("status is stale: Argo CD has not compared it with its current source");
+  }
+  for (const std::string_view key : {"server", "name", "namespace"}) {
+    const std::string_view wanted = k8s::string_at(subject.spec, {"destination", key});
+    const std::string_view seen = k8s::string_at(compared, {"destination", key});
+    if (!wanted.empty() && !seen.empty() && wanted != seen) {
+      return not_yet("status is stale: Argo CD has not compared it with its current destination");
+    }
+  }
+  return passes();
+}
+
+Verdict check_no_operation(const Subject& subject) {
+  const std::string_view phase = k8s::string_at(subject.status, {"operationState", "phase"});
+  if (!phase.empty() && phase != "Succeeded" && phase != "Failed" && phase != "Error") {
+    return not_yet(
+        fmt::format("a sync operation is {}{}", brief(phase),
+                    aside(k8s::string_at(subject.status, {"operationState", "message"}))));
+  }
+  if (!k8s::value_at(subject.object, {"operation"}).is_null()) {
+    return not_yet("a sync operation is pending");
+  }
+  const std::string_view hydration =
+      k8s::string_at(subject.status, {"sourceHydrator", "currentOperation", "phase"});
+  if (hydration.empty() || hydration == "Hydrated") return passes();
+  return not_yet(fmt::format("source hydration is {}, expected Hydrated", brief(hydration)));
+}
+
+/// The message of a ComparisonError, an InvalidSpecError or the like.
+std::string_view application_error(const Subject& subject) {
+  for (const json::value& condition : k8s::array_at(subject.status, {"conditions"})) {
+    if (k8s::string_at(condition, {"type"}).ends_with("Error")) {
+      return k8s::string_at(condition, {"message"});
+    }
+  }
+  return {};
+}
+
+Verdict need_application_state(const Subject& subject, std::string_view aspect,
+                               std::string_view wanted) {
+  const std::string_view seen = k8s::string_at(subject.status, {aspect, "status"});
+  if (seen == wanted) return passes();
+  return not_yet(fmt::format("{} status is {}{}, expected {}", aspect,
+                             seen.empty() ? "missing" : brief(seen),
+                             aside(application_error(subject)), wanted));
+}
+
+Verdict check_synced(const Subject& subject) {
+  Verdict synced = need_application_state(subject, "sync", "Synced");
+  const json::value& operation = k8s::value_at(subject.status, {"operationState"});
+  const std::string_view phase = k8s::string_at(operation, {"phase"});
+  if (synced.outcome == Outcome::Passes || (phase != "Failed" && phase != "Error")) return synced;
+  return failed("it is not Synced and its last sync operation failed" +
+                aside(k8s::string_at(operation, {"message"})));
+}
+
+Verdict judge_application(const Subject& subject) {
+  return first_objection({check_no_operation(subject), check_compared(subject),
+                          check_synced(subject),
+                          need_application_state(subject, "health", "Healthy")});
+}
+
+Verdict judge_application_set(const Subject& subject) {
+  return first_objection({subject.conditions.wait_while("ErrorOccurred"),
+                          subject.conditions.wait_while("RolloutProgressing"),
+                          subject.conditions.need("ResourcesUpToDate")});
+}
+
+/// With `workloadRef` the pod template is in a Deployment, whose generation is tracked apart.
+Verdict check_workload_observed(const Subject& subject) {
+  if (k8s::value_at(subject.spec, {"workloadRef"}).is_null()) return passes();
+  const auto wanted = generation_in(k8s::value_at(
+      subject.object, {"metadata", "annotations", "rollout.argoproj.io/workload-generation"}));
+  const auto seen = generation_in(k8s::value_at(subject.status, {"workloadObservedGeneration"}));
+  if (!wanted || wanted == seen) return passes();
+  return not_yet("status is stale: its controller has not observed the latest referenced workload");
+}
+
+/// By the phase: the Available condition stays True all through a canary.
+Verdict judge_rollout(const Subject& subject) {
+  return first_objection({check_workload_observed(subject), check_not_set(subject, "paused"),
+                          judge_word(subject, "phase", {"Healthy"}, {"Degraded"},
+                                     k8s::string_at(subject.status, {"message"}))});
+}
+
+Verdict judge_analysis(const Subject& subject) {
+  return judge_word(subject, "phase", {"Successful"}, {"Failed", "Error"},
+                    k8s::string_at(subject.status, {"message"}));
+}
+
+Verdict judge_workflow(const Subject& subject) {
+  return judge_word(subject, "phase", {"Succeeded"}, {"Failed", "Error"},
+                    k8s::string_at(subject.status, {"message"}));
+}
+
+}  // namespace
+
+Rules argo_rules() {
+  constexpr std::string_view group = "argoproj.io";
+  const k8s::Fields phase = {"/status/phase", "/status/message"};
+  return {
+      {.group = group,
+       .kinds = {"Application"},
+       .judge = judge_application,
+       .fields = {"/operation/~?", "/spec/source", "/spec/sources", "/spec/destination",
+                  "/spec/sourceHydrator/syncSource", "/spec/sourceHydrator/drySource/repoURL",
+                  "/status/sync/status", "/status/sync/comparedTo/~?",
+                  "/status/sync/comparedTo/source", "/status/sync/comparedTo/sources",
+                  "/status/sync/comparedTo/destination", "/status/health/status",
+                  "/status/operationState/phase", "/status/operationState/message",
+                  "/status/sourceHydrator/currentOperation/phase", "/status/conditions/~*/type",
+                  "/status/conditions/~*/message"},
+       .tracks_generation = false},
+      {group, {"ApplicationSet"}, judge_application_set, custom_conditions},
+      {group,
+       {"Rollout"},
+       judge_rollout,
+       std::nullopt,
+       {"/spec/paused", "/spec/workloadRef/~?", "/status/phase", "/status/message",
+        "/status/workloadObservedGeneration",
+        "/metadata/annotations/rollout.argoproj.io~1workload-generation"}},
+      {group, {"AnalysisRun", "Experiment"}, judge_analysis, std::nullopt, phase},
+      {group, {"Workflow"}, judge_workflow, std::nullopt, phase},
+      existence_rule(group, {"AppProject", "AnalysisTemplate", "ClusterAnalysisTemplate"}),
+  };
+}
+
+}  // namespace targets::judging

@@ -1,0 +1,42 @@
+#include "targets/judge/ready/rule.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+namespace targets::judging {
+
+Rule existence_rule(std::string_view group, std::vector<std::string_view> kinds) {
+  return {.group = group,
+          .kinds = std::move(kinds),
+          .judge = [](const Subject&) { return passes(); },
+          .tracks_generation = false};
+}
+
+Verdict check_status_fresh(const Subject& subject) {
+  return check_fresh("status", generation_in(k8s::value_at(subject.status, {"observedGeneration"})),
+                     subject.object, subject.disclosure);
+}
+
+Verdict check_not_set(const Subject& subject, std::string_view flag) {
+  if (!k8s::true_at(subject.spec, {flag})) return passes();
+  return not_yet(fmt::format("it is {}", flag == "suspend" ? "suspended" : flag));
+}
+
+Verdict judge_word(const Subject& subject, std::string_view key, Words ready, Words failures,
+                   std::string_view why) {
+  const std::string_view word = k8s::string_at(subject.status, {key});
+  const auto is_among = [&](Words words) {
+    return std::any_of(words.begin(), words.end(),
+                       [&](std::string_view other) { return equal_ignoring_case(word, other); });
+  };
+  if (is_among(ready)) return passes();
+  const std::string seen =
+      fmt::format("status.{} is {}{}", key, word.empty() ? "missing" : brief(word), aside(why));
+  if (is_among(failures)) return failed(seen);
+  std::string wanted;
+  for (const std::string_view one : ready) wanted.append(wanted.empty() ? "" : " or ").append(one);
+  return not_yet(fmt::format("{}, expected {}", seen, wanted));
+}
+
+}  // namespace targets::judging

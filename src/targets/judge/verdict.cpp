@@ -1,0 +1,34 @@
+#include "targets/judge/verdict.hpp"
+
+#include <algorithm>
+
+#include "reactor/text.hpp"
+
+namespace targets::judging {
+
+Verdict not_yet(std::string_view detail) {
+  return {Outcome::NotYet, reactor::shorten(reactor::printable(detail), max_detail_bytes)};
+}
+
+Verdict failed(std::string_view detail) { return {Outcome::Failed, not_yet(detail).detail}; }
+
+Verdict first_objection(std::initializer_list<Verdict> verdicts) {
+  for (const Verdict& verdict : verdicts) {
+    if (verdict.outcome != Outcome::Passes) return verdict;
+  }
+  return passes();
+}
+
+std::string brief(std::string_view text) { return reactor::shorten(text, 90); }
+
+std::string aside(std::string_view text) {
+  return text.empty() ? std::string() : " (" + reactor::shorten(text, 180) + ")";
+}
+
+bool equal_ignoring_case(std::string_view left, std::string_view right) {
+  const auto lower = [](char byte) { return byte >= 'A' && byte <= 'Z' ? byte + 32 : +byte; };
+  return std::equal(left.begin(), left.end(), right.begin(), right.end(),
+                    [&](char one, char other) { return lower(one) == lower(other); });
+}
+
+}  // namespace targets::judging

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+#include "targets/judge/judge.hpp"
+
+/// The workings of `judge`.
+namespace targets::judging {
+
+inline constexpr std::size_t max_detail_bytes = 320;
+
+inline Verdict passes() { return {Outcome::Passes, {}}; }
+
+/// These two make the detail printable and bound it.
+Verdict not_yet(std::string_view detail);
+Verdict failed(std::string_view detail);
+
+/// The first verdict that does not pass; a pass if all do.
+Verdict first_objection(std::initializer_list<Verdict> verdicts);
+
+/// Someone else's name or value, short enough to leave room for the rest of a detail.
+std::string brief(std::string_view text);
+
+/// " (text)", shortened; empty if the text is.
+std::string aside(std::string_view text);
+
+bool equal_ignoring_case(std::string_view left, std::string_view right);
+
+}  // namespace targets::judging

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "k8s/api/kind.hpp"
+#include "k8s/api/selector.hpp"
+
+namespace re2 {
+class RE2;
+}
+
+namespace targets {
+
+/// Of every kind that the operator defines.
+inline constexpr std::string_view api_version = "gate.sh/v1alpha1";
+
+/// In one list. A `TargetMask` has a bit for each.
+inline constexpr std::size_t max_targets = 64;
+
+struct MatchCondition {
+  std::string type;
+  std::string status = "True";
+  bool allow_stale = false;
+};
+
+struct JsonPointer {
+  enum class Operator {
+    Equals,
+    NotEquals,
+    In,
+    NotIn,
+    Exists,
+    DoesNotExist,
+    GreaterOrEqual,
+    LessOrEqual,
+    Matches,
+    VersionAtLeast,
+  };
+
+  /// Valid RFC 6901, as is `value_from`.
+  std::string pointer;
+  Operator op = Operator::Equals;
+  /// `value` as the only element, or `values`. Empty with `value_from`.
+  std::vector<std::string> values;
+  std::optional<std::string> value_from;
+  /// The compiled `value` of Matches.
+  std::shared_ptr<const re2::RE2> pattern;
+};
+
+struct Ready {};
+
+/// A test of one object.
+using Validator = std::variant<MatchCondition, JsonPointer, Ready>;
+
+/// The greatest count and percentage among a target's `atLeast` entries.
+struct AtLeast {
+  std::int64_t count = 0;
+  std::int64_t percent = 0;
+};
+
+/// Some objects and what must be true of them, with every default filled in.
+struct Target {
+  std::string name;
+  k8s::Kind kind;
+  k8s::Selection selection;
+  std::vector<Validator> validators;
+  std::optional<AtLeast> at_least;
+};
+
+}  // namespace targets

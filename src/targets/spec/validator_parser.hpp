@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "targets/spec/field.hpp"
+#include "targets/spec/target.hpp"
+
+namespace targets {
+
+inline constexpr std::size_t max_validators = 32;
+inline constexpr std::size_t max_value_bytes = 16384;
+inline constexpr std::size_t max_values = 256;
+inline constexpr std::size_t max_pattern_bytes = 1024;
+inline constexpr std::int64_t max_pattern_memory = 256 << 10;
+/// In one list of targets.
+inline constexpr std::size_t max_patterns = 64;
+inline constexpr std::int64_t max_count = 2147483647;
+
+/// How a comparison of the objects' content is met, when they are Secrets.
+enum class SecretContent { Allowed, Doubtful, Refused };
+
+/// Whether a pointer into a Secret leads to more than its type, name and labels.
+bool is_secret_content(std::string_view pointer);
+
+/// Reads a target's `validators` into `target`. `patterns` counts the regular expressions so far.
+void parse_validators(const Field& list, SecretContent secret_content, std::size_t& patterns,
+                      Target& target);
+
+}  // namespace targets

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "k8s/api/kind.hpp"
+#include "targets/judge/judge.hpp"
+
+namespace targets {
+
+inline constexpr std::size_t max_named_objects = 5;
+
+/// An object that does not pass.
+struct Blocker {
+  std::string ns;
+  std::string name;
+  Verdict verdict;
+};
+
+/// How many objects a target selects, and how they fare.
+struct Tally {
+  std::size_t found = 0;
+  std::size_t passed = 0;
+  std::size_t failed = 0;
+
+  bool operator==(const Tally&) const = default;
+};
+
+/// All that a decision needs to know of one target's objects.
+struct TargetView {
+  k8s::Availability availability = k8s::Availability::Syncing;
+  /// Why it is Failing.
+  std::string error;
+  /// Whether the kind is namespaced. Like the rest, it means something only when Synced.
+  bool namespaced = true;
+  Tally tally;
+  /// The first `max_named_objects`: failed ones first, then by namespace and name.
+  std::vector<Blocker> blockers;
+};
+
+}  // namespace targets
