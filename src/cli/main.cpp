@@ -1,7 +1,7 @@
 #include <cstdio>
 #include <string_view>
 
-#include "cli/grammar.hpp"
+#include "cli/commands/grammar.hpp"
 #include "cli/output/terminal.hpp"
 
 int main(int argc, char** argv) {

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "cli/commands/commands.hpp"
-#include "cli/grammar.hpp"
+#include "cli/commands/grammar.hpp"
 #include "cli/output/terminal.hpp"
 #include "targets/spec/field.hpp"
 

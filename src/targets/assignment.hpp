@@ -11,10 +11,11 @@ namespace targets {
 /// Some of the targets in a list: bit i stands for the target at index i.
 using TargetMask = std::uint64_t;
 
+/// The mask of one target.
 constexpr TargetMask only(std::size_t index) { return TargetMask{1} << index; }
 
-/// Which targets are True and which are False. One in neither set is Unknown; one in both is free
-/// to be whichever is asked for.
+/// Which targets are True and which are False. One in neither mask is Unknown. One in both is a
+/// free variable, which counts as whichever value the expression needs.
 struct Assignment {
   TargetMask is_true = 0;
   TargetMask is_false = 0;

@@ -19,7 +19,7 @@ Truth truth_of(const Target& target, k8s::Availability availability, const Tally
 
 bool has_failed(const Target& target, k8s::Availability availability, const Tally& tally) {
   const std::size_t threshold = needed(target, tally.found);
-  // While too few are found, more are awaited, and those may yet be enough.
+  // With too few objects, the target has not failed: those still to be created may pass.
   return availability == k8s::Availability::Synced && tally.found >= threshold &&
          tally.found - tally.failed < threshold;
 }

@@ -9,6 +9,7 @@
 
 namespace targets {
 
+/// How many objects one message names at most.
 inline constexpr std::size_t max_named_objects = 5;
 
 /// An object that does not pass.
@@ -18,7 +19,7 @@ struct Blocker {
   Verdict verdict;
 };
 
-/// How many objects a target selects, and how they fare.
+/// How many objects a target selects, and how many of them pass or have failed.
 struct Tally {
   std::size_t found = 0;
   std::size_t passed = 0;

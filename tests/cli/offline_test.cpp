@@ -2,9 +2,10 @@
 
 #include <gtest/gtest.h>
 
-#include "cli/explain/explain.hpp"
 #include "cli/files/lint.hpp"
 #include "cli/manifest_text.hpp"
+#include "cli/output/tree.hpp"
+#include "explain/why/gate_tree.hpp"
 #include "k8s/api/timestamp.hpp"
 
 namespace cli::test {
@@ -18,16 +19,16 @@ constexpr std::string_view either = "operation: {operator: Or}";
 std::string open_gates(const std::string& text) {
   const Offline offline(manifests_of(text), noon);
   std::string names;
-  for (const Gate& one : offline.gates()) {
+  for (const explain::Gate& one : offline.gates()) {
     EXPECT_TRUE(one.spec.valid()) << text;
     if (gates::is_open(one.status)) names += one.id.name;
   }
   return names;
 }
 
-Node explanation_of_first(const std::string& text) {
+explain::Node explanation_of_first(const std::string& text) {
   Offline offline(manifests_of(text), noon);
-  return explain(offline, offline.gates().front(), noon);
+  return explain::gate_tree(offline, offline.gates().front(), noon);
 }
 
 TEST(Offline, OpensOnlyWhatAnOperatorSurelyWould) {
@@ -154,9 +155,9 @@ TEST(Explain, StaysSmallOnDiamondsChainsAndLargeSelectors) {
     crowd += config_map(fmt::format("m{}", 999 - i), "labels: {k: v}");
   }
   EXPECT_LT(std::ranges::count(render(explanation_of_first(diamonds), {}, noon), '\n'), 110);
-  EXPECT_EQ(causes_in(explanation_of_first(chain)),
+  EXPECT_EQ(explain::causes_in(explanation_of_first(chain)),
             std::vector<std::string>{"Gate g32: to go on from here: kubectl gate why g32"});
-  const Node target = explanation_of_first(crowd).children.at(0);
+  const explain::Node target = explanation_of_first(crowd).children.at(0);
   ASSERT_EQ(target.children.size(), 6U);
   EXPECT_EQ(target.children[0].name, "m750");
   EXPECT_EQ(target.children[5].message, "and 245 more");

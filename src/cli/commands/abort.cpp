@@ -1,4 +1,5 @@
 #include "cli/commands/commands.hpp"
+#include "cli/json.hpp"
 #include "cli/output/terminal.hpp"
 #include "cli/promotion/requester.hpp"
 #include "promotion/model/kinds.hpp"

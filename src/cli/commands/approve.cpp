@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/commands/commands.hpp"
+#include "cli/json.hpp"
 #include "cli/promotion/requester.hpp"
 #include "promotion/model/kinds.hpp"
 #include "promotion/model/names.hpp"

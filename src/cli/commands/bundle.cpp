@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "cli/commands/commands.hpp"
+#include "cli/json.hpp"
 #include "cli/output/terminal.hpp"
 #include "cli/promotion/artifact.hpp"
 #include "cli/promotion/requester.hpp"

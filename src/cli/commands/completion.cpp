@@ -3,7 +3,8 @@
 #include <fmt/core.h>
 
 #include "cli/commands/commands.hpp"
-#include "cli/grammar.hpp"
+#include "cli/commands/grammar.hpp"
+#include "cli/json.hpp"
 #include "cli/live/cluster.hpp"
 #include "cli/output/terminal.hpp"
 #include "k8s/api/json.hpp"
@@ -148,8 +149,8 @@ class Completer {
       for (const std::string_view shell : {"bash", "zsh", "fish"}) offer(shell);
       return;
     }
-    offer_names({{GateId().resource(), prefix_.starts_with("gate/") ? "gate/" : ""},
-                 {GateId{.cluster_scoped = true}.resource(), "clustergate/"}});
+    offer_names({{explain::GateId().resource(), prefix_.starts_with("gate/") ? "gate/" : ""},
+                 {explain::GateId{.cluster_scoped = true}.resource(), "clustergate/"}});
   }
 
   /// Someone is waiting at the keyboard, so this asks once, briefly, and never complains.

@@ -4,6 +4,7 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/doctor/checks.hpp"
+#include "cli/json.hpp"
 #include "cli/output/terminal.hpp"
 
 namespace cli {

@@ -9,17 +9,17 @@ namespace cli {
 Exit run_eval(const Options& options) {
   const auto offline = Offline::load(options);
   if (!offline) return fail(offline.error().message);
-  const std::vector<Gate>& all = (*offline)->gates();
+  const std::vector<explain::Gate>& all = (*offline)->gates();
 
   if (options.output.empty()) {
     const bool namespaces =
-        std::ranges::any_of(all, [](const Gate& gate) { return !gate.id.ns.empty(); });
+        std::ranges::any_of(all, [](const explain::Gate& gate) { return !gate.id.ns.empty(); });
     GateTable table(Terminal::standard_output(), {.ns = namespaces, .since = false, .fit = false});
     print(table.whole(all, (*offline)->now()));
   } else {
-    print_document(as_list(all), options.output);
+    print_document(explain::as_list(all), options.output);
   }
-  return std::ranges::all_of(all, gates::is_open, &Gate::status) ? Exit::Yes : Exit::No;
+  return std::ranges::all_of(all, gates::is_open, &explain::Gate::status) ? Exit::Yes : Exit::No;
 }
 
 }  // namespace cli

@@ -8,24 +8,25 @@
 #include "cli/output/diagram.hpp"
 #include "cli/output/terminal.hpp"
 #include "cli/promotion/environments.hpp"
+#include "explain/graph/promotion_graph.hpp"
 
 namespace cli {
 namespace {
 
 /// Adds the gates of the other namespaces that these refer to. Those that may not be listed are
 /// drawn as plain targets.
-void add_other_namespaces(Cluster& cluster, std::vector<Gate>& all) {
+void add_other_namespaces(Cluster& cluster, std::vector<explain::Gate>& all) {
   std::set<std::string> listed{cluster.ns()};
-  std::set<GateId> known;
-  for (const Gate& gate : all) known.insert(gate.id);
+  std::set<explain::GateId> known;
+  for (const explain::Gate& gate : all) known.insert(gate.id);
   for (std::size_t i = 0; i < all.size(); ++i) {
     const std::vector<targets::Target> targets = all[i].spec.targets;
     for (const targets::Target& target : targets) {
-      if (target.kind != GateId().resource().kind || listed.contains("")) continue;
+      if (target.kind != explain::GateId().resource().kind || listed.contains("")) continue;
       if (!listed.insert(target.selection.ns).second) continue;
       auto more = cluster.gates({.ns = target.selection.ns});
       if (!more) continue;
-      for (Gate& gate : *more) {
+      for (explain::Gate& gate : *more) {
         if (known.insert(gate.id).second) all.push_back(std::move(gate));
       }
     }
@@ -34,7 +35,7 @@ void add_other_namespaces(Cluster& cluster, std::vector<Gate>& all) {
 
 /// The PromotionGates that there are, and the names of those asked for.
 struct Environments {
-  std::vector<Environment> all;
+  std::vector<explain::Environment> all;
   std::vector<std::string> named;
 
   bool has(const std::string& name) const {
@@ -43,13 +44,14 @@ struct Environments {
 };
 
 /// Draws the named gates or, if none is named, the first `count`.
-Exit print_diagram(std::span<const Gate> all, std::size_t count, const std::vector<GateId>& named,
-                   Environments environments, reactor::WallTime now, const std::string& format) {
+Exit print_diagram(std::span<const explain::Gate> all, std::size_t count,
+                   const std::vector<explain::GateId>& named, Environments environments,
+                   reactor::WallTime now, const std::string& format) {
   const bool everything = named.empty() && environments.named.empty();
   std::vector<std::size_t> roots(everything ? count : 0);
   std::iota(roots.begin(), roots.end(), 0);
-  const Dependencies dependencies(all);
-  for (const GateId& id : named) {
+  const explain::Dependencies dependencies(all);
+  for (const explain::GateId& id : named) {
     const auto found = dependencies.called(id);
     if (found.empty() && (id.cluster_scoped || !environments.has(id.name))) {
       return fail(id.label() + " not found", Exit::No);
@@ -60,14 +62,14 @@ Exit print_diagram(std::span<const Gate> all, std::size_t count, const std::vect
   for (const std::string& name : environments.named) {
     if (!environments.has(name)) return fail("PromotionGate " + name + " not found", Exit::No);
   }
-  Diagram diagram = draw(all, std::move(roots), now);
+  explain::Graph graph = explain::graph_of(all, std::move(roots), now);
   if (everything || !environments.named.empty()) {
-    draw_environments(environments.all, environments.named, diagram);
+    explain::add_environments(environments.all, environments.named, graph);
   }
   if (format == "json" || format == "yaml") {
-    print_document(to_json(diagram), format);
+    print_document(to_json(graph), format);
   } else {
-    print(format == "dot" ? to_dot(diagram) : to_mermaid(diagram));
+    print(format == "dot" ? to_dot(graph) : to_mermaid(graph));
   }
   return Exit::Yes;
 }
@@ -78,11 +80,11 @@ Exit run_graph(const Options& given) {
   Options options = given;
   Environments environments{.named = take_environment_operands(options)};
   if (!options.files.empty()) {
-    const auto named = parse_gate_ids(options.operands, options.ns);
+    const auto named = explain::parse_gate_ids(options.operands, options.ns);
     if (!named) return fail(named.error().message);
     const auto offline = Offline::load(options);
     if (!offline) return fail(offline.error().message);
-    const std::vector<Gate>& all = (*offline)->gates();
+    const std::vector<explain::Gate>& all = (*offline)->gates();
     for (const auto& one : (*offline)->environments()) environments.all.emplace_back(one.object);
     return print_diagram(all, all.size(), *named, std::move(environments), (*offline)->now(),
                          options.output);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/commands/commands.hpp"
+#include "cli/json.hpp"
 #include "cli/output/terminal.hpp"
 
 namespace cli {

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "cli/commands/commands.hpp"
+#include "cli/json.hpp"
 #include "cli/live/cluster.hpp"
 #include "cli/output/terminal.hpp"
 #include "k8s/api/timestamp.hpp"
@@ -29,7 +30,7 @@ Exit run_override(const Options& options) {
   const auto opened = Cluster::open(options);
   if (!opened) return fail(opened.error().message);
   Cluster& cluster = **opened;
-  const GateId& id = cluster.named().front();
+  const explain::GateId& id = cluster.named().front();
   const std::string_view state = options.command == "open"    ? "Opened"
                                  : options.command == "close" ? "Closed"
                                                               : "";

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/commands/commands.hpp"
+#include "cli/json.hpp"
 #include "cli/output/terminal.hpp"
 #include "cli/promotion/environments.hpp"
 #include "cli/promotion/object_watch.hpp"
@@ -27,7 +28,7 @@ class CrossingFollower {
                                [this](const json::value& one) { return on_passage(one); });
     if (crossed != Exit::Yes) return crossed;
     return watch(promotion::gate_resource, start.gate,
-                 [this](const json::value& one) { return on_gate(Environment(one)); });
+                 [this](const json::value& one) { return on_gate(explain::Environment(one)); });
   }
 
   const json::value& passage() const { return passage_; }
@@ -63,7 +64,7 @@ class CrossingFollower {
     return passage.finished() ? std::optional(Exit::Yes) : std::nullopt;
   }
 
-  std::optional<Exit> on_gate(const Environment& environment) {
+  std::optional<Exit> on_gate(const explain::Environment& environment) {
     const promotion::GateStatus& status = environment.gate.status;
     const std::string name = promotion::parse_meta(passage_).id.name;
     std::vector<promotion::Stay> stays = status.history;

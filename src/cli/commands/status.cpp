@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/commands/commands.hpp"
+#include "cli/json.hpp"
 #include "cli/live/gate_watch.hpp"
 #include "cli/output/table.hpp"
 #include "cli/promotion/environments.hpp"
@@ -19,10 +20,11 @@ class Follower {
   Follower(Cluster& cluster, GateTable& table, const std::string& format)
       : cluster_(cluster), table_(table), format_(format) {}
 
-  void show(const Gate& gate, bool print_row = true) {
+  void show(const explain::Gate& gate, bool print_row = true) {
     const reactor::WallTime now = cluster_.loop().wall_now();
     std::string summary =
-        format_.empty() ? fmt::format("{} {}", state_word(gate, now), state_message(gate, now))
+        format_.empty() ? fmt::format("{} {}", explain::state_word(gate, now),
+                                      explain::state_message(gate, now))
                         : std::string(k8s::string_at(gate.object, {"metadata", "resourceVersion"}));
     if (std::exchange(shown_[gate.id], summary) == summary) return;
     if (!format_.empty()) {
@@ -33,7 +35,7 @@ class Follower {
     }
   }
 
-  void show(const Environment& one, bool print_row = true) {
+  void show(const explain::Environment& one, bool print_row = true) {
     const k8s::Identity& id = one.gate.id;
     const promotion::GateStatus& status = one.gate.status;
     const std::string summary =
@@ -56,9 +58,9 @@ class Follower {
     environments_.emplace_back(cluster_, promotion::gate_resource, ns, name);
   }
 
-  [[noreturn]] void follow(const std::vector<GateId>& scopes) {
+  [[noreturn]] void follow(const std::vector<explain::GateId>& scopes) {
     std::list<GateWatch> watches;
-    for (const GateId& scope : scopes) watches.emplace_back(cluster_, scope);
+    for (const explain::GateId& scope : scopes) watches.emplace_back(cluster_, scope);
     for (;;) {
       cluster_.idle(reactor::never, [&] {
         return std::ranges::any_of(watches, &GateWatch::has_news) ||
@@ -66,7 +68,7 @@ class Follower {
       });
       for (ObjectWatch& watch : environments_) {
         for (json::value& version : watch.take()) {
-          if (!version.is_null()) show(Environment(std::move(version)));
+          if (!version.is_null()) show(explain::Environment(std::move(version)));
         }
       }
       for (GateWatch& watch : watches) report(watch);
@@ -75,7 +77,7 @@ class Follower {
 
  private:
   void report(GateWatch& watch) {
-    for (const GateId& id : watch.take_changes()) {
+    for (const explain::GateId& id : watch.take_changes()) {
       if (const auto gate = watch.gates().find(id); gate != watch.gates().end()) {
         show(gate->second);
       } else if (shown_.erase(id) > 0) {
@@ -92,17 +94,17 @@ class Follower {
   Cluster& cluster_;
   GateTable& table_;
   const std::string& format_;
-  std::map<GateId, std::string> shown_;
+  std::map<explain::GateId, std::string> shown_;
   std::map<const GateWatch*, std::string> troubles_;
   std::list<ObjectWatch> environments_;
   std::map<std::string, std::string> environments_shown_;
 };
 
 /// The named gates that exist. A name that only a PromotionGate has goes to `environments`.
-reactor::Result<std::vector<Gate>> named_gates(Cluster& cluster,
-                                               std::vector<Environment>& environments) {
-  std::vector<Gate> found;
-  for (const GateId& id : cluster.named()) {
+reactor::Result<std::vector<explain::Gate>> named_gates(
+    Cluster& cluster, std::vector<explain::Environment>& environments) {
+  std::vector<explain::Gate> found;
+  for (const explain::GateId& id : cluster.named()) {
     auto gate = cluster.gate(id);
     if (!gate) return gate.error();
     if (*gate) {
@@ -116,25 +118,27 @@ reactor::Result<std::vector<Gate>> named_gates(Cluster& cluster,
   return found;
 }
 
-reactor::Result<std::vector<Environment>> named_environments(
+reactor::Result<std::vector<explain::Environment>> named_environments(
     Cluster& cluster, const std::vector<std::string>& names) {
   auto all = visible_environments(cluster, cluster.ns());
   if (!all) return all;
-  std::vector<Environment> found;
+  std::vector<explain::Environment> found;
   for (const std::string& name : names) {
     const auto one = std::ranges::find(*all, name, [](auto& each) { return each.gate.id.name; });
     if (one != all->end()) {
       found.push_back(*one);
     } else {
-      remark(object_label("PromotionGate", cluster.ns(), name) + " not found");
+      remark(explain::object_label("PromotionGate", cluster.ns(), name) + " not found");
     }
   }
   return found;
 }
 
-json::value list_of(std::span<const Gate> found, std::span<const Environment> environments) {
-  json::value list = as_list(found);
-  for (const Environment& one : environments) list.at("items").as_array().push_back(one.object);
+json::value list_of(std::span<const explain::Gate> found,
+                    std::span<const explain::Environment> environments) {
+  json::value list = explain::as_list(found);
+  for (const explain::Environment& one : environments)
+    list.at("items").as_array().push_back(one.object);
   return list;
 }
 
@@ -147,9 +151,9 @@ Exit run_status(const Options& given) {
   if (!opened) return fail(opened.error().message);
   Cluster& cluster = **opened;
   const std::string ns = options.all_namespaces ? "" : cluster.ns();
-  const std::vector<GateId>& named = cluster.named();
+  const std::vector<explain::GateId>& named = cluster.named();
   const bool everything = given.operands.empty();
-  reactor::Result<std::vector<Environment>> environments;
+  reactor::Result<std::vector<explain::Environment>> environments;
   if (everything) environments = visible_environments(cluster, ns);
   if (!names.empty()) environments = named_environments(cluster, names);
   if (!environments) return fail(environments.error().message);
@@ -173,13 +177,14 @@ Exit run_status(const Options& given) {
   if (!options.watch) return missing ? Exit::No : Exit::Yes;
 
   Follower follower(cluster, table, options.output);
-  for (const Gate& gate : *found) follower.show(gate, false);
-  for (const Environment& one : *environments) {
+  for (const explain::Gate& gate : *found) follower.show(gate, false);
+  for (const explain::Environment& one : *environments) {
     follower.show(one, false);
     if (!everything) follower.add_environments(ns, one.gate.id.name);
   }
   if (everything && !environments->empty()) follower.add_environments(ns, "");
-  follower.follow(everything ? std::vector<GateId>{{.ns = ns}, {.cluster_scoped = true}} : named);
+  follower.follow(everything ? std::vector<explain::GateId>{{.ns = ns}, {.cluster_scoped = true}}
+                             : named);
 }
 
 }  // namespace cli

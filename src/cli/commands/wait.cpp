@@ -20,7 +20,7 @@ constexpr reactor::Duration patience_with_refusals = 30s;
 /// One gate that is waited for: by a watch while that works, and else by asking again and again.
 class Awaited {
  public:
-  Awaited(Cluster& cluster, GateId id) : cluster_(cluster), id_(std::move(id)) {}
+  Awaited(Cluster& cluster, explain::GateId id) : cluster_(cluster), id_(std::move(id)) {}
 
   void refresh(reactor::Duration timeout) {
     if (watch_) watch_->take_changes();
@@ -35,7 +35,7 @@ class Awaited {
   /// Asks the API server itself, where the caller may.
   void confirm(reactor::Duration timeout) {
     Fetched fetched = cluster_.get(id_.path(), timeout);
-    if (fetched.reply.ok()) learn(Gate(std::move(fetched.object)));
+    if (fetched.reply.ok()) learn(explain::Gate(std::move(fetched.object)));
     if (is_missing_object(fetched.reply)) learn(std::nullopt);
   }
 
@@ -44,7 +44,7 @@ class Awaited {
 
   /// A `state_word`, or empty if the gate is missing or cannot be read.
   std::string_view state() const {
-    return gate_ ? state_word(*gate_, cluster_.loop().wall_now()) : "";
+    return gate_ ? explain::state_word(*gate_, cluster_.loop().wall_now()) : "";
   }
 
   /// How it stands, as a sentence.
@@ -52,7 +52,7 @@ class Awaited {
     if (!error_.empty()) return fmt::format("cannot read {}: {}", id_.label(), error_);
     if (!gate_) return id_.label() + " does not exist yet";
     return fmt::format("{} is {}: {}", id_.label(), state(),
-                       state_message(*gate_, cluster_.loop().wall_now()));
+                       explain::state_message(*gate_, cluster_.loop().wall_now()));
   }
 
   bool is_unreadable() const { return !error_.empty(); }
@@ -61,15 +61,15 @@ class Awaited {
     return refused_since_ && cluster_.loop().now() - *refused_since_ >= patience_with_refusals;
   }
 
-  const GateId& id() const { return id_; }
-  const std::optional<Gate>& gate() const { return gate_; }
+  const explain::GateId& id() const { return id_; }
+  const std::optional<explain::Gate>& gate() const { return gate_; }
 
  private:
   void poll(reactor::Duration timeout) {
     Fetched fetched = cluster_.get(id_.path(), timeout);
     const k8s::Reply& reply = fetched.reply;
     next_poll_ = cluster_.loop().now() + poll_period;
-    if (reply.ok()) return learn(Gate(std::move(fetched.object)));
+    if (reply.ok()) return learn(explain::Gate(std::move(fetched.object)));
     if (is_missing_object(reply)) return learn(std::nullopt);
     gate_.reset();
     error_ = cluster_.describe(reply);
@@ -78,16 +78,16 @@ class Awaited {
         refused ? std::optional(refused_since_.value_or(cluster_.loop().now())) : std::nullopt;
   }
 
-  void learn(std::optional<Gate> gate) {
+  void learn(std::optional<explain::Gate> gate) {
     gate_ = std::move(gate);
     error_.clear();
     refused_since_.reset();
   }
 
   Cluster& cluster_;
-  GateId id_;
+  explain::GateId id_;
   std::optional<GateWatch> watch_;
-  std::optional<Gate> gate_;
+  std::optional<explain::Gate> gate_;
   std::string error_ = "there was no time to ask";
   reactor::Instant next_poll_{};
   std::optional<reactor::Instant> refused_since_;
@@ -99,7 +99,7 @@ class Wait {
       : cluster_(cluster),
         options_(options),
         deadline_(options.timeout ? reactor::after(now(), *options.timeout) : reactor::never) {
-    for (const GateId& id : cluster.named()) all_.emplace_back(cluster, id);
+    for (const explain::GateId& id : cluster.named()) all_.emplace_back(cluster, id);
   }
 
   Exit run() {
@@ -121,8 +121,8 @@ class Wait {
   }
 
   /// The gates as last seen.
-  std::vector<Gate> gates() const {
-    std::vector<Gate> seen;
+  std::vector<explain::Gate> gates() const {
+    std::vector<explain::Gate> seen;
     for (const Awaited& one : all_) {
       if (one.gate()) seen.push_back(*one.gate());
     }
@@ -179,7 +179,7 @@ class Wait {
   const Options& options_;
   reactor::Instant deadline_;
   std::list<Awaited> all_;
-  std::map<GateId, std::string> reported_;
+  std::map<explain::GateId, std::string> reported_;
 };
 
 }  // namespace
@@ -189,7 +189,7 @@ Exit run_wait(const Options& options) {
   if (!cluster) return fail(cluster.error().message);
   Wait wait(**cluster, options);
   const Exit exit = wait.run();
-  if (!options.output.empty()) print_document(as_list(wait.gates()), options.output);
+  if (!options.output.empty()) print_document(explain::as_list(wait.gates()), options.output);
   return exit;
 }
 

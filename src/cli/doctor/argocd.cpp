@@ -5,6 +5,7 @@
 #include <fnmatch.h>
 
 #include "cli/doctor/checks.hpp"
+#include "cli/json.hpp"
 #include "cli/output/terminal.hpp"
 #include "k8s/api/json.hpp"
 #include "k8s/yaml/documents.hpp"
@@ -59,9 +60,9 @@ Diagnosis check_lua(const json::value& settings, const std::string& kind) {
 
 /// Lists in every namespace or, if that is forbidden, in the caller's and Argo CD's usual one.
 k8s::Reply list_widely(Cluster& cluster, const k8s::Resource& resource, std::string_view name,
-                       const ObjectVisitor& visit) {
+                       const explain::ObjectVisitor& visit) {
   const std::string fields = name.empty() ? "" : fmt::format("metadata.name={}", name);
-  const auto list_in = [&](const std::string& ns, const ObjectVisitor& each) {
+  const auto list_in = [&](const std::string& ns, const explain::ObjectVisitor& each) {
     return cluster.list(k8s::with_query(resource.path(ns), {{"fieldSelector", fields}}), each);
   };
   const k8s::Reply everywhere = list_in("", visit);
@@ -93,9 +94,9 @@ std::vector<std::string> gates_in_last_wave(const json::value& application) {
     }
     if (std::exchange(last, wave) != wave) found.clear();
     if (k8s::string_at(resource, {"group"}) != "gate.sh") continue;
-    found.push_back(object_label(k8s::string_at(resource, {"kind"}),
-                                 k8s::string_at(resource, {"namespace"}),
-                                 k8s::string_at(resource, {"name"})));
+    found.push_back(explain::object_label(k8s::string_at(resource, {"kind"}),
+                                          k8s::string_at(resource, {"namespace"}),
+                                          k8s::string_at(resource, {"name"})));
   }
   return found;
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/doctor/checks.hpp"
+#include "cli/json.hpp"
 #include "k8s/api/json.hpp"
 
 namespace cli {
@@ -45,8 +46,8 @@ Diagnosis check_crd(Cluster& cluster, const k8s::Resource& resource) {
 }  // namespace
 
 Diagnoses check_crds(Cluster& cluster) {
-  return {check_crd(cluster, GateId().resource()),
-          check_crd(cluster, GateId{.cluster_scoped = true}.resource())};
+  return {check_crd(cluster, explain::GateId().resource()),
+          check_crd(cluster, explain::GateId{.cluster_scoped = true}.resource())};
 }
 
 }  // namespace cli

@@ -4,8 +4,9 @@
 #include <fmt/format.h>
 
 #include "cli/doctor/checks.hpp"
-#include "cli/explain/sighting.hpp"
+#include "cli/json.hpp"
 #include "cli/output/terminal.hpp"
+#include "explain/why/target_summary.hpp"
 #include "k8s/api/json.hpp"
 #include "k8s/wire/framing.hpp"
 #include "targets/truth.hpp"
@@ -138,12 +139,13 @@ Diagnosis find_operator(Cluster& cluster) {
 }
 
 /// What shows that no operator is keeping this gate's status true; empty if nothing does.
-std::string neglect_of(Cluster& cluster, const Gate& gate, bool judge_afresh) {
+std::string neglect_of(Cluster& cluster, const explain::Gate& gate, bool judge_afresh) {
   const reactor::WallTime now = cluster.loop().wall_now();
-  if (std::string lag = gate.lag(now); !lag.empty() || !judge_afresh) return lag;
-  const std::vector<Sighting> sightings = sight_targets(cluster, gate);
-  for (std::size_t i = 0; i < std::min(sightings.size(), gate.status.targets.size()); ++i) {
-    const targets::TargetView& view = sightings[i].view;
+  if (std::string staleness = gate.staleness(now); !staleness.empty() || !judge_afresh)
+    return staleness;
+  const std::vector<explain::TargetSummary> summaries = explain::summarize_targets(cluster, gate);
+  for (std::size_t i = 0; i < std::min(summaries.size(), gate.status.targets.size()); ++i) {
+    const targets::TargetView& view = summaries[i].view;
     const gates::Truth seen =
         targets::truth_of(gate.spec.targets[i], view.availability, view.tally);
     const k8s::Condition& stored = gate.status.targets[i];
@@ -163,13 +165,14 @@ Diagnosis check_statuses(Cluster& cluster) {
   if (!all) return {Verdict::Unknown, "cannot list gates: " + all.error().message};
   if (all->empty()) return {Verdict::Skipped, "there is no gate whose status could be checked"};
 
-  std::vector<GateId> suspects;
+  std::vector<explain::GateId> suspects;
   for (std::size_t i = 0; i < all->size(); ++i) {
     if (!neglect_of(cluster, (*all)[i], i < gates_sampled).empty())
       suspects.push_back((*all)[i].id);
   }
   std::string symptom;
-  for (const GateId& id : std::span(suspects).first(std::min(suspects.size(), gates_sampled))) {
+  for (const explain::GateId& id :
+       std::span(suspects).first(std::min(suspects.size(), gates_sampled))) {
     const bool recovered = soon(cluster, [&] {
       const auto gate = cluster.gate(id);
       symptom = gate && *gate ? neglect_of(cluster, **gate, true) : "";

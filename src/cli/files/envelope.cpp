@@ -6,8 +6,9 @@
 #include <fmt/core.h>
 
 #include "cli/files/mirror_lint.hpp"
-#include "cli/model/gate.hpp"
-#include "cli/promotion/lint.hpp"
+#include "cli/files/promotion_lint.hpp"
+#include "cli/json.hpp"
+#include "explain/model/gate.hpp"
 #include "k8s/api/json.hpp"
 #include "k8s/api/names.hpp"
 #include "targets/spec/field.hpp"
@@ -111,7 +112,7 @@ SpecCheck spec_check_for(const k8s::Kind& kind) {
 }  // namespace
 
 bool is_meant_as_gate(const json::value& object) {
-  const k8s::Kind kind = kind_of(object);
+  const k8s::Kind kind = explain::kind_of(object);
   const std::string_view group =
       std::string_view(kind.api_version).substr(0, kind.api_version.find('/'));
   if (group == "gate.sh") return spec_check_for(kind) == nullptr;
@@ -127,7 +128,7 @@ targets::Problems check_object(const json::value& object) {
     root.error("this is not a Kubernetes object: it has no apiVersion and no kind");
     return problems;
   }
-  if (const SpecCheck check_spec = spec_check_for(kind_of(object))) {
+  if (const SpecCheck check_spec = spec_check_for(explain::kind_of(object))) {
     check_envelope(root);
     check_spec(root["spec"]);
     return problems;

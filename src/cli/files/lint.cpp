@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include "cli/files/envelope.hpp"
-#include "cli/model/dependencies.hpp"
+#include "explain/model/dependencies.hpp"
 
 namespace cli {
 namespace {
 
 /// The operator learns a kind's scope from the cluster, so only evaluating finds these mistakes.
-void check_scopes(const Manifests& manifests, const Gate& gate, const Origin& origin,
+void check_scopes(const Manifests& manifests, const explain::Gate& gate, const Origin& origin,
                   Findings& findings) {
   if (!gate.id.cluster_scoped && !gate.spec.own_namespace_only) return;
   const targets::TargetView absent{k8s::Availability::NotServed};
@@ -29,11 +29,11 @@ void check_scopes(const Manifests& manifests, const Gate& gate, const Origin& or
 }
 
 void check_cycles(const Manifests& manifests, Findings& findings) {
-  const Dependencies dependencies(manifests.gates);
+  const explain::Dependencies dependencies(manifests.gates);
   for (const auto& group : dependencies.groups()) {
     const auto cycle = dependencies.cycle_in(group);
     if (cycle.empty()) continue;
-    std::vector<GateId> ids;
+    std::vector<explain::GateId> ids;
     for (const std::size_t member : cycle) ids.push_back(manifests.gates[member].id);
     const auto& targets = manifests.gates[cycle[0]].spec.targets;
     const auto leads_in = std::ranges::find_if(targets, [&](const targets::Target& target) {
@@ -41,7 +41,7 @@ void check_cycles(const Manifests& manifests, Findings& findings) {
     });
     add_findings(findings, manifests.origins[cycle[0]], ids[0].label(),
                  {{fmt::format("/spec/targets/{}", leads_in - targets.begin()),
-                   "is part of a cycle: " + describe_cycle(ids), true}});
+                   "is part of a cycle: " + explain::describe_cycle(ids), true}});
   }
 }
 
@@ -50,7 +50,7 @@ void check_cycles(const Manifests& manifests, Findings& findings) {
 Findings lint_manifests(const Manifests& manifests) {
   Findings findings = manifests.findings;
   for (std::size_t i = 0; i < manifests.gates.size(); ++i) {
-    const Gate& gate = manifests.gates[i];
+    const explain::Gate& gate = manifests.gates[i];
     add_findings(findings, manifests.origins[i], gate.id.label(), gate.spec.problems);
     add_findings(findings, manifests.origins[i], gate.id.label(), check_override(gate.object));
     check_scopes(manifests, gate, manifests.origins[i], findings);

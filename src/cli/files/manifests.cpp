@@ -30,8 +30,9 @@ std::optional<bool> well_known_scope(const k8s::Kind& kind) {
 }
 
 std::string label_of(const json::value& object) {
-  return object_label(kind_of(object).name, k8s::string_at(object, {"metadata", "namespace"}),
-                      k8s::string_at(object, {"metadata", "name"}));
+  return explain::object_label(explain::kind_of(object).name,
+                               k8s::string_at(object, {"metadata", "namespace"}),
+                               k8s::string_at(object, {"metadata", "name"}));
 }
 
 /// Moves a Secret's `stringData` into `data`, as the API server does.
@@ -75,7 +76,7 @@ void Manifests::add_file(const std::string& name, std::string_view bytes) {
 }
 
 void Manifests::add_document(json::value object, Origin origin) {
-  const k8s::Kind kind = kind_of(object);
+  const k8s::Kind kind = explain::kind_of(object);
   const json::value& items = k8s::value_at(object, {"items"});
   // To kubectl, whatever has items is a list.
   if (items.is_array() || (kind.name == "List" && items.is_null())) {
@@ -83,7 +84,7 @@ void Manifests::add_document(json::value object, Origin origin) {
     for (std::size_t i = 0; items.is_array() && i < items.get_array().size(); ++i) {
       json::value& item = object.at("items").at(i);
       // The items of a PodList are Pods without saying so.
-      if (item.is_object() && kind.name != "List" && kind_of(item) == k8s::Kind()) {
+      if (item.is_object() && kind.name != "List" && explain::kind_of(item) == k8s::Kind()) {
         item.get_object()["apiVersion"] = kind.api_version;
         item.get_object()["kind"] = kind.name.substr(0, kind.name.rfind("List"));
       }
@@ -102,13 +103,13 @@ void Manifests::add_gate(json::value object, Origin origin) {
   const targets::Problems problems = check_gate_envelope(object);
   if (k8s::value_at(object, {"metadata"}).is_object()) {
     json::object& metadata = object.at("metadata").get_object();
-    if (kind_of(object).name == "ClusterGate") {
+    if (explain::kind_of(object).name == "ClusterGate") {
       metadata.erase("namespace");
     } else if (!ns_.empty() && k8s::string_at(object, {"metadata", "namespace"}).empty()) {
       metadata["namespace"] = ns_;
     }
   }
-  Gate gate(std::move(object), policy_);
+  explain::Gate gate(std::move(object), policy_);
   add_findings(findings, origin, gate.id.label(), problems);
   const std::size_t slot = slot_for(gate.object, origin, gates.size());
   if (slot == gates.size()) {
@@ -127,7 +128,7 @@ void Manifests::add_other(json::value object, const Origin& origin) {
   add_findings(findings, origin, label_of(object), problems);
   if (!problems.empty()) return;
 
-  const k8s::Kind kind = kind_of(object);
+  const k8s::Kind kind = explain::kind_of(object);
   if (kind == k8s::Kind{"v1", "Secret"}) fold_string_data(object.get_object());
   if (kind.name == "CustomResourceDefinition") {
     namespaced_[{std::string(k8s::string_at(object, {"spec", "group"})),
@@ -148,7 +149,7 @@ void Manifests::add_promotion_object(json::value object, Origin origin) {
   }
   add_findings(findings, origin, label_of(object), check_promotion_object(object, policy_));
   add_other(object, origin);
-  if (kind_of(object).name != "PromotionGate") return;
+  if (explain::kind_of(object).name != "PromotionGate") return;
   environments.push_back({std::move(object), std::move(origin)});
 }
 
@@ -158,7 +159,7 @@ std::size_t Manifests::slot_for(const json::value& object, const Origin& origin,
   const std::string label = label_of(object);
   const std::string where = fmt::format("{}:{}", origin.file, origin.place.line);
   const auto [slot, added] = slots_.try_emplace(
-      fmt::format("{} {} {}", is_meant_as_gate(object), kind_of(object).group(), label),
+      fmt::format("{} {} {}", is_meant_as_gate(object), explain::kind_of(object).group(), label),
       Slot{free_slot, where});
   if (!added) {
     const std::string earlier = std::exchange(slot->second.where, where);

@@ -6,9 +6,10 @@
 #include <vector>
 
 #include "cli/files/findings.hpp"
-#include "cli/model/gate.hpp"
+#include "cli/files/promotion_lint.hpp"
+#include "cli/json.hpp"
 #include "cli/options.hpp"
-#include "cli/promotion/lint.hpp"
+#include "explain/model/gate.hpp"
 
 namespace cli {
 
@@ -26,7 +27,7 @@ class Manifests {
   /// Nothing if neither Kubernetes nor the files say.
   std::optional<bool> is_namespaced(const k8s::Kind& kind) const;
 
-  std::vector<Gate> gates;
+  std::vector<explain::Gate> gates;
   /// One for each gate.
   std::vector<Origin> origins;
   /// The objects that are not gates.

@@ -5,6 +5,7 @@
 #include <boost/json/serialize.hpp>
 #include <fmt/core.h>
 
+#include "cli/json.hpp"
 #include "cli/output/terminal.hpp"
 #include "k8s/api/json.hpp"
 #include "targets/truth.hpp"
@@ -19,11 +20,11 @@ Offline::Offline(Manifests manifests, reactor::WallTime now)
       certain_(manifests_.gates.size(), false) {
   for (std::size_t i = 0; i < manifests_.others.size(); ++i) {
     const json::value& object = manifests_.others[i];
-    const bool namespaced = manifests_.is_namespaced(kind_of(object)).value_or(true);
+    const bool namespaced = manifests_.is_namespaced(explain::kind_of(object)).value_or(true);
     others_.add(i, object, namespaced ? k8s::string_at(object, {"metadata", "namespace"}) : "");
   }
   for (const auto& group : dependencies_.groups()) settle(group);
-  for (Gate& gate : manifests_.gates) gate.status = gates::parse_status(gate.object);
+  for (explain::Gate& gate : manifests_.gates) gate.status = gates::parse_status(gate.object);
 }
 
 reactor::Result<std::unique_ptr<Offline>> Offline::load(const Options& options) {
@@ -40,16 +41,17 @@ reactor::Result<std::unique_ptr<Offline>> Offline::load(const Options& options) 
   return std::make_unique<Offline>(std::move(*manifests), options.at.value_or(now));
 }
 
-reactor::Result<std::optional<Gate>> Offline::gate(const GateId& id) {
+reactor::Result<std::optional<explain::Gate>> Offline::gate(const explain::GateId& id) {
   const auto found = dependencies_.called(id);
-  if (found.empty()) return std::optional<Gate>();
+  if (found.empty()) return std::optional<explain::Gate>();
   for (const std::size_t index : found) {
     if (found.size() == 1 || gates()[index].id == id) return std::optional(gates()[index]);
   }
   return reactor::Error{id.label() + " is in several namespaces; choose one with -n"};
 }
 
-targets::TargetView Offline::select(const targets::Target& target, const ObjectVisitor& visit) {
+targets::TargetView Offline::select(const targets::Target& target,
+                                    const explain::ObjectVisitor& visit) {
   using enum k8s::Availability;
   if (target.kind.group() == "gate.sh" && target.kind.api_version != targets::api_version)
     return {NotServed};
@@ -69,8 +71,8 @@ targets::TargetView Offline::select(const targets::Target& target, const ObjectV
 }
 
 // Members of a cycle are Unknown to each other until something outside it decides one of them.
-void Offline::settle(const Dependencies::Indexes& group) {
-  std::map<std::size_t, Dependencies::Indexes> dependents;
+void Offline::settle(const explain::Dependencies::Indexes& group) {
+  std::map<std::size_t, explain::Dependencies::Indexes> dependents;
   for (const std::size_t member : group) {
     for (const std::size_t other : dependencies_.of(member)) {
       if (std::ranges::binary_search(group, other)) dependents[other].push_back(member);
@@ -86,14 +88,14 @@ void Offline::settle(const Dependencies::Indexes& group) {
     due.insert(dependents[member].begin(), dependents[member].end());
   }
   if (dependents.empty()) return;
-  Dependencies::Indexes undecided = group;
+  explain::Dependencies::Indexes undecided = group;
   std::erase_if(undecided, [&](std::size_t member) { return certain_[member]; });
   settle_cycle(undecided);
 }
 
 // Gates that only wait for each other stay closed, and others may rely on that. If seeing the rest
 // closed would open one of them, the outcome depends on timing, and stays unknown.
-void Offline::settle_cycle(const Dependencies::Indexes& undecided) {
+void Offline::settle_cycle(const explain::Dependencies::Indexes& undecided) {
   for (const std::size_t member : undecided) certain_[member] = true;
   std::vector<gates::Status> statuses;
   for (const std::size_t member : undecided) {
@@ -108,7 +110,7 @@ void Offline::settle_cycle(const Dependencies::Indexes& undecided) {
 }
 
 Offline::Decision Offline::decide(std::size_t index) {
-  const Gate& gate = manifests_.gates[index];
+  const explain::Gate& gate = manifests_.gates[index];
   std::vector<targets::TargetView> views;
   std::vector<gates::Truth> truths;
   for (std::size_t i = 0; i < gate.spec.targets.size(); ++i) {
@@ -122,7 +124,7 @@ Offline::Decision Offline::decide(std::size_t index) {
   return {std::move(status), certain};
 }
 
-targets::TargetView Offline::view(const Gate& gate, std::size_t target_index) {
+targets::TargetView Offline::view(const explain::Gate& gate, std::size_t target_index) {
   const targets::Target& target = gate.spec.targets[target_index];
   for (const std::size_t other : dependencies_.selected_by(target)) {
     if (certain_[other]) continue;
@@ -131,7 +133,7 @@ targets::TargetView Offline::view(const Gate& gate, std::size_t target_index) {
   }
 
   std::string key;
-  if (target.selection.name.empty() && !is_gate_kind(target.kind)) {
+  if (target.selection.name.empty() && !explain::is_gate_kind(target.kind)) {
     const json::value& written = k8s::array_at(gate.object, {"spec", "targets"})[target_index];
     key = target.selection.ns + json::serialize(k8s::value_at(written, {"selector"})) +
           json::serialize(k8s::value_at(written, {"validators"}));

@@ -4,13 +4,13 @@
 #include <unordered_map>
 
 #include "cli/files/manifests.hpp"
-#include "cli/model/dependencies.hpp"
-#include "cli/model/source.hpp"
+#include "explain/model/dependencies.hpp"
+#include "explain/source.hpp"
 
 namespace cli {
 
 /// The objects of some files in place of a cluster, with every gate's status decided.
-class Offline final : public Source {
+class Offline final : public explain::Source {
  public:
   Offline(Manifests manifests, reactor::WallTime now);
   Offline(const Offline&) = delete;
@@ -21,12 +21,13 @@ class Offline final : public Source {
   /// applied.
   static reactor::Result<std::unique_ptr<Offline>> load(const Options& options);
 
-  const std::vector<Gate>& gates() const { return manifests_.gates; }
+  const std::vector<explain::Gate>& gates() const { return manifests_.gates; }
   const std::vector<WrittenEnvironment>& environments() const { return manifests_.environments; }
   reactor::WallTime now() const { return now_; }
 
-  reactor::Result<std::optional<Gate>> gate(const GateId& id) override;
-  targets::TargetView select(const targets::Target& target, const ObjectVisitor& visit) override;
+  reactor::Result<std::optional<explain::Gate>> gate(const explain::GateId& id) override;
+  targets::TargetView select(const targets::Target& target,
+                             const explain::ObjectVisitor& visit) override;
 
  private:
   /// A status, and whether more knowledge could not change its state.
@@ -35,16 +36,16 @@ class Offline final : public Source {
     bool certain;
   };
 
-  void settle(const Dependencies::Indexes& group);
-  void settle_cycle(const Dependencies::Indexes& undecided);
+  void settle(const explain::Dependencies::Indexes& group);
+  void settle_cycle(const explain::Dependencies::Indexes& undecided);
   Decision decide(std::size_t index);
-  targets::TargetView view(const Gate& gate, std::size_t target_index);
+  targets::TargetView view(const explain::Gate& gate, std::size_t target_index);
   void store(std::size_t index, const gates::Status& status);
 
   Manifests manifests_;
   reactor::WallTime now_;
-  Dependencies dependencies_;
-  ObjectIndex others_;
+  explain::Dependencies dependencies_;
+  explain::ObjectIndex others_;
   /// For each gate: whether others may rely on the status in its object.
   std::vector<bool> certain_;
   /// So that many gates with one large selector judge its objects once.

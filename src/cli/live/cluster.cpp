@@ -20,7 +20,7 @@ reactor::Result<std::unique_ptr<Cluster>> Cluster::open(const Options& options) 
   if (!client) return client.error();
   cluster->client_ = std::move(*client);
   cluster->ns_ = options.ns.empty() ? config->ns : options.ns;
-  auto named = parse_gate_ids(options.operands, cluster->ns_);
+  auto named = explain::parse_gate_ids(options.operands, cluster->ns_);
   if (!named) return named.error();
   cluster->named_ = std::move(*named);
   cluster->server_ = config->server;
@@ -41,7 +41,7 @@ Fetched Cluster::get(std::string path, reactor::Duration timeout) {
   return fetched;
 }
 
-k8s::Reply Cluster::list(std::string path, const ObjectVisitor& visit) {
+k8s::Reply Cluster::list(std::string path, const explain::ObjectVisitor& visit) {
   const auto take = [&](std::string_view text) {
     const json::value item = parse_object(text);
     if (item.is_object()) visit(item);
@@ -57,23 +57,23 @@ void Cluster::idle(reactor::Instant deadline, const std::function<bool()>& done)
   loop_.run_until([&] { return due || done(); });
 }
 
-reactor::Result<std::optional<Gate>> Cluster::gate(const GateId& id) {
+reactor::Result<std::optional<explain::Gate>> Cluster::gate(const explain::GateId& id) {
   Fetched fetched = get(id.path());
-  if (fetched.reply.ok()) return std::optional(Gate(std::move(fetched.object)));
-  if (is_missing_object(fetched.reply)) return std::optional<Gate>();
+  if (fetched.reply.ok()) return std::optional(explain::Gate(std::move(fetched.object)));
+  if (is_missing_object(fetched.reply)) return std::optional<explain::Gate>();
   return reactor::Error{describe(fetched.reply)};
 }
 
-std::string Cluster::describe_missing(const GateId& id) {
+std::string Cluster::describe_missing(const explain::GateId& id) {
   std::string hint;
   for (const bool cluster_scoped : {true, false}) {
-    list(k8s::with_query(GateId{cluster_scoped}.path(),
+    list(k8s::with_query(explain::GateId{cluster_scoped}.path(),
                          {{"fieldSelector", "metadata.name=" + id.name}}),
          [&](const json::value& namesake) {
-           if (hint.empty()) hint = "; did you mean " + Gate(namesake).id.argument() + "?";
+           if (hint.empty()) hint = "; did you mean " + explain::Gate(namesake).id.argument() + "?";
          });
   }
-  return Source::describe_missing(id) + hint;
+  return explain::Source::describe_missing(id) + hint;
 }
 
 const reactor::Result<std::optional<k8s::Resource>>& Cluster::resource(const k8s::Kind& kind) {
@@ -88,7 +88,8 @@ const reactor::Result<std::optional<k8s::Resource>>& Cluster::resource(const k8s
   return resources_.at(kind);
 }
 
-targets::TargetView Cluster::select(const targets::Target& target, const ObjectVisitor& visit) {
+targets::TargetView Cluster::select(const targets::Target& target,
+                                    const explain::ObjectVisitor& visit) {
   using enum k8s::Availability;
   const auto& found = resource(target.kind);
   if (!found) return {Failing, found.error().message};
@@ -109,18 +110,18 @@ targets::TargetView Cluster::select(const targets::Target& target, const ObjectV
   return {reply.ok() ? Synced : Failing, reply.message, served.namespaced};
 }
 
-reactor::Result<std::vector<Gate>> Cluster::gates(const GateId& scope) {
-  std::vector<Gate> found;
+reactor::Result<std::vector<explain::Gate>> Cluster::gates(const explain::GateId& scope) {
+  std::vector<explain::Gate> found;
   const k8s::Reply reply =
       list(scope.path(), [&](const json::value& gate) { found.emplace_back(gate); });
   if (!reply.ok()) return reactor::Error{describe(reply)};
   return found;
 }
 
-reactor::Result<std::vector<Gate>> Cluster::visible_gates(const std::string& ns) {
+reactor::Result<std::vector<explain::Gate>> Cluster::visible_gates(const std::string& ns) {
   auto found = gates({.ns = ns});
   if (!found) return found;
-  const k8s::Reply reply = list(GateId{.cluster_scoped = true}.path(),
+  const k8s::Reply reply = list(explain::GateId{.cluster_scoped = true}.path(),
                                 [&](const json::value& gate) { found->emplace_back(gate); });
   if (reply.code == 403) {
     remark("note: ClusterGates are left out, because you may not list them");

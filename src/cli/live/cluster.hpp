@@ -3,8 +3,9 @@
 #include <map>
 #include <memory>
 
-#include "cli/model/source.hpp"
+#include "cli/json.hpp"
 #include "cli/options.hpp"
+#include "explain/source.hpp"
 #include "k8s/client/reply.hpp"
 #include "reactor/http/message.hpp"
 #include "reactor/loop.hpp"
@@ -22,7 +23,7 @@ struct Fetched {
 };
 
 /// The caller's cluster, through calls that block. Watches go on while they do.
-class Cluster final : public Source {
+class Cluster final : public explain::Source {
  public:
   static constexpr std::chrono::seconds request_timeout{20};
 
@@ -33,7 +34,7 @@ class Cluster final : public Source {
   /// The namespace from `-n`, or else from the context.
   const std::string& ns() const { return ns_; }
   /// The gates that the command names, in that namespace.
-  const std::vector<GateId>& named() const { return named_; }
+  const std::vector<explain::GateId>& named() const { return named_; }
   const std::string& server() const { return server_; }
   reactor::Loop& loop() { return loop_; }
   k8s::Client& client() { return *client_; }
@@ -42,22 +43,23 @@ class Cluster final : public Source {
   Fetched get(std::string path, reactor::Duration timeout = request_timeout);
 
   /// Shows each item of a collection, page by page.
-  k8s::Reply list(std::string path, const ObjectVisitor& visit);
+  k8s::Reply list(std::string path, const explain::ObjectVisitor& visit);
 
   /// Runs the loop until `done` holds or the deadline comes.
   void idle(reactor::Instant deadline, const std::function<bool()>& done);
 
-  reactor::Result<std::optional<Gate>> gate(const GateId& id) override;
+  reactor::Result<std::optional<explain::Gate>> gate(const explain::GateId& id) override;
   /// Also points to a gate of that name elsewhere, if the caller can see one.
-  std::string describe_missing(const GateId& id) override;
-  targets::TargetView select(const targets::Target& target, const ObjectVisitor& visit) override;
+  std::string describe_missing(const explain::GateId& id) override;
+  targets::TargetView select(const targets::Target& target,
+                             const explain::ObjectVisitor& visit) override;
 
   /// Every gate that `scope` covers.
-  reactor::Result<std::vector<Gate>> gates(const GateId& scope);
+  reactor::Result<std::vector<explain::Gate>> gates(const explain::GateId& scope);
 
   /// The Gates in `ns` (everywhere if empty), then the ClusterGates. If only the ClusterGates are
   /// forbidden, it says so on standard error and goes on without them.
-  reactor::Result<std::vector<Gate>> visible_gates(const std::string& ns);
+  reactor::Result<std::vector<explain::Gate>> visible_gates(const std::string& ns);
 
   /// Why a request about gates failed, with what to do about it where that is known.
   std::string describe(const k8s::Reply& reply) const;
@@ -70,7 +72,7 @@ class Cluster final : public Source {
   reactor::Loop loop_;
   std::unique_ptr<k8s::Client> client_;
   std::string ns_;
-  std::vector<GateId> named_;
+  std::vector<explain::GateId> named_;
   std::string server_;
   std::map<k8s::Kind, reactor::Result<std::optional<k8s::Resource>>> resources_;
 };

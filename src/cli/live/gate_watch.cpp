@@ -2,7 +2,7 @@
 
 namespace cli {
 
-GateWatch::GateWatch(Cluster& cluster, const GateId& scope)
+GateWatch::GateWatch(Cluster& cluster, const explain::GateId& scope)
     : cluster_scoped_(scope.cluster_scoped),
       cache_(cluster.loop(), cluster.client(), {scope.ns, scope.name, {scope.resource()}}) {
   observation_.emplace(cache_, scope.resource().kind, static_cast<k8s::Observer&>(*this));
@@ -13,14 +13,14 @@ GateWatch::~GateWatch() {
   observation_.reset();
 }
 
-std::set<GateId> GateWatch::take_changes() {
+std::set<explain::GateId> GateWatch::take_changes() {
   news_ = false;
   return std::exchange(changes_, {});
 }
 
 void GateWatch::on_object(const k8s::Projected& object) {
-  Gate gate(parse_object(object.text));
-  const GateId id = gate.id;
+  explain::Gate gate(parse_object(object.text));
+  const explain::GateId id = gate.id;
   const auto known = gates_.find(id);
   if (known != gates_.end() && known->second.object == gate.object) return;
   gates_.insert_or_assign(id, std::move(gate));
@@ -29,7 +29,7 @@ void GateWatch::on_object(const k8s::Projected& object) {
 }
 
 void GateWatch::on_removed(std::string_view ns, std::string_view name) {
-  GateId id{cluster_scoped_, std::string(ns), std::string(name)};
+  explain::GateId id{cluster_scoped_, std::string(ns), std::string(name)};
   if (gates_.erase(id) == 0) return;
   changes_.insert(std::move(id));
   news_ = true;

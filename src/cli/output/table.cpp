@@ -9,30 +9,30 @@ namespace {
 
 enum Column : std::size_t { NamespaceColumn, NameColumn, StateColumn, SinceColumn, MessageColumn };
 
-std::array<std::string, 5> gate_cells(const Gate& gate, reactor::WallTime now) {
-  const std::string_view state = state_word(gate, now);
+std::array<std::string, 5> gate_cells(const explain::Gate& gate, reactor::WallTime now) {
+  const std::string_view state = explain::state_word(gate, now);
   // An open gate waits for nothing, but one that is held open is worth a word.
   const bool plainly_open = state == "Opened" && !gate.status.latched &&
                             gate.status.reason == gates::reasons::gate_condition_met;
   return {gate.id.ns.empty() ? "-" : gate.id.ns,
           gate.id.cluster_scoped ? gate.id.argument() : gate.id.name, std::string(state),
           state == "Pending" ? "-" : age(gate.status.since, now),
-          plainly_open ? "" : state_message(gate, now)};
+          plainly_open ? "" : explain::state_message(gate, now)};
 }
 
 }  // namespace
 
-std::string GateTable::whole(std::span<const Gate> gates, reactor::WallTime now) {
+std::string GateTable::whole(std::span<const explain::Gate> gates, reactor::WallTime now) {
   const Row heading{"NAMESPACE", "NAME", "STATE", "SINCE", "MESSAGE"};
   widen(heading);
   widen({"", "", "Pending"});
-  for (const Gate& gate : gates) widen(gate_cells(gate, now));
+  for (const explain::Gate& gate : gates) widen(gate_cells(gate, now));
   std::string text = format(heading, Style::Plain);
-  for (const Gate& gate : gates) text += line(gate, now);
+  for (const explain::Gate& gate : gates) text += line(gate, now);
   return text;
 }
 
-std::string GateTable::line(const Gate& gate, reactor::WallTime now) {
+std::string GateTable::line(const explain::Gate& gate, reactor::WallTime now) {
   const Row row = gate_cells(gate, now);
   widen(row);
   return format(row, style_of_state(row[StateColumn]));

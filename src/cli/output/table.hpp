@@ -3,8 +3,8 @@
 #include <array>
 #include <string>
 
-#include "cli/model/gate.hpp"
 #include "cli/output/terminal.hpp"
+#include "explain/model/gate.hpp"
 
 namespace cli {
 
@@ -21,9 +21,9 @@ class GateTable {
   GateTable(Terminal terminal, Columns columns) : terminal_(terminal), columns_(columns) {}
 
   /// The heading and a line for each gate.
-  std::string whole(std::span<const Gate> gates, reactor::WallTime now);
+  std::string whole(std::span<const explain::Gate> gates, reactor::WallTime now);
 
-  std::string line(const Gate& gate, reactor::WallTime now);
+  std::string line(const explain::Gate& gate, reactor::WallTime now);
 
  private:
   using Row = std::array<std::string, 5>;

@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "cli/json.hpp"
 #include "cli/live/cluster.hpp"
 #include "k8s/cache/cache.hpp"
 

@@ -41,8 +41,9 @@ std::optional<json::value> Requester::ensure(const k8s::Resource& resource,
   const std::string name = promotion::text_at(manifest.at("metadata"), {"name"});
   std::optional<json::value> existing = get(resource, name);
   if (!existing || k8s::value_at(*existing, {"spec"}) == manifest.at("spec")) return existing;
-  exit = fail(object_label(resource.kind.name, cluster->ns(), name) + " exists with another spec",
-              Exit::No);
+  exit = fail(
+      explain::object_label(resource.kind.name, cluster->ns(), name) + " exists with another spec",
+      Exit::No);
   return std::nullopt;
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "cli/json.hpp"
 #include "cli/live/cluster.hpp"
 
 namespace cli {

@@ -65,32 +65,32 @@ void parse_timing(const targets::Field& field, Spec& spec) {
   spec.timeout = field["timeout"].duration(second).value_or(zero);
 }
 
-void parse_spec_fields(const targets::Field& field, const targets::Holder& holder, Spec& spec) {
+void parse_spec_fields(const targets::Field& field, const targets::TargetOwner& owner, Spec& spec) {
   if (!field.require() || !field.object({"targets", "operation", "expression", "consolidation",
                                          "evaluationPeriod", "windows", "timeout", "latch"})) {
     return;
   }
   const targets::Field targets = field["targets"];
-  if (targets.require()) spec.targets = targets::parse_targets(targets, holder);
+  if (targets.require()) spec.targets = targets::parse_targets(targets, owner);
   if (targets.value().is_array() && spec.targets.empty()) targets.error("needs at least one item");
   parse_logic(field, spec);
   parse_timing(field, spec);
   spec.windows = parse_windows(field["windows"]);
   spec.latch = field["latch"].boolean();
-  spec.own_namespace_only = !holder.cluster_scoped && !holder.policy.cross_namespace_refs;
+  spec.own_namespace_only = !owner.cluster_scoped && !owner.policy.cross_namespace_refs;
 }
 
 }  // namespace
 
 Spec parse_spec(const boost::json::value& gate, const targets::Policy& policy) {
-  targets::Holder holder{.cluster_scoped = k8s::string_at(gate, {"kind"}) == "ClusterGate",
-                         .policy = policy};
-  if (!holder.cluster_scoped) holder.ns = k8s::string_at(gate, {"metadata", "namespace"});
+  targets::TargetOwner owner{.cluster_scoped = k8s::string_at(gate, {"kind"}) == "ClusterGate",
+                             .policy = policy};
+  if (!owner.cluster_scoped) owner.ns = k8s::string_at(gate, {"metadata", "namespace"});
 
   targets::Problems problems;
   const targets::Field root(gate, problems);
   Spec spec;
-  parse_spec_fields(root["spec"], holder, spec);
+  parse_spec_fields(root["spec"], owner, spec);
   if (targets::has_errors(problems)) spec = {};
   problems.shrink_to_fit();
   spec.problems = std::move(problems);

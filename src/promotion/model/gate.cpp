@@ -53,7 +53,7 @@ void parse_gate_spec(const targets::Field& field, const k8s::Identity& id,
                      "vars", "steps", "health", "verify", "verifyTimeout", "retain"})) {
     return;
   }
-  const targets::Holder holder{.ns = id.ns, .policy = policy};
+  const targets::TargetOwner holder{.ns = id.ns, .policy = policy};
   spec.admits = parse_admits(field["admits"], id.name);
   spec.automatic = field["auto"].boolean();
   spec.suspend = field["suspend"].boolean();

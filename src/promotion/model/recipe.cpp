@@ -47,7 +47,7 @@ void check_operations(const Field& body) {
   }
 }
 
-void parse_patch_target(const Field& field, const targets::Holder& holder, PatchStep& patch) {
+void parse_patch_target(const Field& field, const targets::TargetOwner& holder, PatchStep& patch) {
   if (!field.require() || !field.object({"apiVersion", "kind", "namespace", "name"})) return;
   patch.kind = {required_name(field["apiVersion"], k8s::is_api_version, "VERSION or GROUP/VERSION"),
                 required_name(field["kind"], k8s::is_kind_name, "a kind such as Deployment")};
@@ -59,7 +59,7 @@ void parse_patch_target(const Field& field, const targets::Holder& holder, Patch
   }
 }
 
-PatchStep parse_patch(const Field& field, const targets::Holder& holder) {
+PatchStep parse_patch(const Field& field, const targets::TargetOwner& holder) {
   PatchStep patch;
   if (!field.object({"target", "type", "body"})) return patch;
   parse_patch_target(field["target"], holder, patch);
@@ -90,7 +90,7 @@ bool checks_status(const json::value& validator) {
 
 /// Reads a recipe whose placeholders have been replaced.
 struct RecipeReader {
-  const targets::Holder& holder;
+  const targets::TargetOwner& holder;
   const Expander& expander;
 
   Pin pin(const json::value& target, const std::string& pointer) const {
@@ -166,7 +166,7 @@ bool compares_secret_content(const targets::Validator& validator) {
 }  // namespace
 
 Recipe parse_recipe(const json::value& spec, const Release* release,
-                    const targets::Holder& holder) {
+                    const targets::TargetOwner& holder) {
   Recipe recipe;
   json::object copy = pick(spec, {"serviceAccountName", "vars", "steps", "health", "verify"});
   Expander expander(k8s::value_at(spec, {"vars"}), release, recipe.problems);
@@ -189,8 +189,9 @@ Recipe recipe_of(const Passage& passage, const targets::Policy& policy) {
   return parse_recipe(plan, &release, {.ns = passage.id.ns, .policy = policy});
 }
 
-std::vector<targets::Target> parse_safe_targets(const Field& list, const targets::Holder& holder) {
-  targets::Holder lenient = holder;
+std::vector<targets::Target> parse_safe_targets(const Field& list,
+                                                const targets::TargetOwner& holder) {
+  targets::TargetOwner lenient = holder;
   lenient.policy.cross_namespace_secrets = true;
   std::vector<targets::Target> targets = targets::parse_targets(list, lenient);
   for (std::size_t i = 0; i < targets.size(); ++i) {

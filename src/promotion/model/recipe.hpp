@@ -59,7 +59,8 @@ struct Recipe {
 
 /// Reads the fields `serviceAccountName`, `vars`, `steps`, `health` and `verify` of `spec`.
 /// With no release, the result is good only for its problems.
-Recipe parse_recipe(const json::value& spec, const Release* release, const targets::Holder& holder);
+Recipe parse_recipe(const json::value& spec, const Release* release,
+                    const targets::TargetOwner& holder);
 
 /// The recipe that a Passage copied when it started.
 Recipe recipe_of(const Passage& passage, const targets::Policy& policy);
@@ -67,7 +68,7 @@ Recipe recipe_of(const Passage& passage, const targets::Policy& policy);
 /// As `targets::parse_targets`, but comparing a Secret's content is always a mistake: placeholders
 /// would hide from an admission policy which Secret is meant.
 std::vector<targets::Target> parse_safe_targets(const targets::Field& list,
-                                                const targets::Holder& holder);
+                                                const targets::TargetOwner& holder);
 
 /// A copy of these members of an object, where it has them.
 json::object pick(const json::value& object, k8s::Keys keys);

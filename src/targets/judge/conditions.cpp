@@ -35,10 +35,11 @@ Verdict check_fresh(std::string_view what, std::optional<std::int64_t> observed,
   if (!observed || !generation || *observed >= *generation) return passes();
   // CRDs default it to 0 or -1 on an object that no controller has seen.
   if (*observed < 1) {
-    return not_yet(fmt::format("{} is stale: no controller has seen it yet", brief(what)));
+    return not_yet(fmt::format("{} is stale: no controller has seen it yet", abbreviate(what)));
   }
   return not_yet(fmt::format(
-      "{} is stale: its controller has observed generation {}, not yet {}", brief(what), *observed,
+      "{} is stale: its controller has observed generation {}, not yet {}", abbreviate(what),
+      *observed,
       disclosure == Disclosure::Everything ? std::to_string(*generation) : "the latest"));
 }
 
@@ -78,7 +79,7 @@ Verdict Conditions::need(std::string_view type, std::string_view status) const {
   Verdict trust = check_trusted(type, found);
   if (trust.outcome != Outcome::Passes) return trust;
   if (!seen.empty() && equal_ignoring_case(seen, status)) return passes();
-  return not_yet(fmt::format("{}, expected {}", describe(type, *found.entry), brief(status)));
+  return not_yet(fmt::format("{}, expected {}", describe(type, *found.entry), abbreviate(status)));
 }
 
 Verdict Conditions::need_if_present(std::string_view type) const {
@@ -95,7 +96,7 @@ Verdict Conditions::fail_on(std::string_view type, std::string_view status) cons
   const Found found = find(type);
   if (found.entry == nullptr) return passes();
   if (!found.contradicted && !equal_ignoring_case(status_of(*found.entry), status)) return passes();
-  return first_objection({check_trusted(type, found), failed(describe(type, *found.entry))});
+  return first_not_passing({check_trusted(type, found), failed(describe(type, *found.entry))});
 }
 
 Conditions::Found Conditions::find(std::string_view type) const {
@@ -114,7 +115,7 @@ Conditions::Found Conditions::find(std::string_view type) const {
 Verdict Conditions::check_trusted(std::string_view type, const Found& found) const {
   if (found.contradicted) {
     return not_yet(
-        fmt::format("condition {} is listed twice with different statuses", brief(type)));
+        fmt::format("condition {} is listed twice with different statuses", abbreviate(type)));
   }
   if (!parts_.generation) return passes();
   auto observed = generation_in(k8s::value_at(*found.entry, {"observedGeneration"}));
@@ -123,13 +124,13 @@ Verdict Conditions::check_trusted(std::string_view type, const Found& found) con
 }
 
 std::string Conditions::describe(std::string_view type, const boost::json::value& entry) const {
-  std::string cause = brief(k8s::string_at(entry, {"reason"}));
+  std::string cause = abbreviate(k8s::string_at(entry, {"reason"}));
   if (const auto message = k8s::string_at(entry, {"message"}); parts_.message && !message.empty()) {
     cause.append(cause.empty() ? "" : ": ").append(message);
   }
   const std::string_view status = status_of(entry);
-  return fmt::format("condition {} is {}{}", brief(type), status.empty() ? "unset" : brief(status),
-                     aside(cause));
+  return fmt::format("condition {} is {}{}", abbreviate(type),
+                     status.empty() ? "unset" : abbreviate(status), in_parentheses(cause));
 }
 
 std::string Conditions::describe_absence(std::string_view type) const {
@@ -139,7 +140,7 @@ std::string Conditions::describe_absence(std::string_view type) const {
     if (other.empty() || others.size() > max_detail_bytes) continue;
     others.append(others.empty() ? "it has " : ", ").append(other);
   }
-  return fmt::format("condition {} is missing{}", brief(type), aside(others));
+  return fmt::format("condition {} is missing{}", abbreviate(type), in_parentheses(others));
 }
 
 }  // namespace targets::judging

@@ -12,16 +12,16 @@ namespace targets::judging {
 /// A generation written as a number, or as a string of one.
 std::optional<std::int64_t> generation_in(const boost::json::value& value);
 
-/// Objects if `what` was written for a generation before the object's own.
+/// NotYet if `what` was written for a generation before the object's own.
 Verdict check_fresh(std::string_view what, std::optional<std::int64_t> observed,
                     const boost::json::value& object, Disclosure disclosure);
 
-/// Objects if the object is being deleted.
+/// NotYet if the object is being deleted.
 Verdict check_not_deleting(const boost::json::value& object);
 
 /// What is read of a condition besides its type, status and reason.
 struct ConditionParts {
-  /// A stale condition is then no evidence, for or against.
+  /// If set, a condition from an older generation can neither pass nor fail the object.
   bool generation = false;
   bool message = false;
 };

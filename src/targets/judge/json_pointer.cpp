@@ -36,7 +36,7 @@ Visibility visibility_of(std::string_view pointer, const k8s::Kind& kind, Disclo
   return shown ? Visibility::Shown : Visibility::OutsideStatus;
 }
 
-std::string in_quotes(std::string_view text) { return fmt::format("\"{}\"", brief(text)); }
+std::string in_quotes(std::string_view text) { return fmt::format("\"{}\"", abbreviate(text)); }
 
 std::string show_value(const json::value& value) {
   if (value.is_object()) return "an object";
@@ -75,9 +75,10 @@ OperatorWords words_for(Operator op) {
 std::string show_operand(const JsonPointer& validator, const Pointed& field, const Pointed* other) {
   if (other != nullptr) {
     const bool shown = other->visibility == Visibility::Shown && !other->value.is_null();
-    return "the value of " + brief(other->pointer) + (shown ? aside(show_value(other->value)) : "");
+    return "the value of " + abbreviate(other->pointer) +
+           (shown ? in_parentheses(show_value(other->value)) : "");
   }
-  // What a Secret is compared with is as good as its content.
+  // Quoting the expected value could reveal the Secret's content.
   if (field.visibility == Visibility::SecretContent) return "what the validator gives";
   std::string list;
   for (const std::string& value : validator.values) {
@@ -92,14 +93,14 @@ std::string expectation(const JsonPointer& validator, const Pointed& field, cons
                      show_operand(validator, field, other));
 }
 
-/// Says nothing of the values, not even whether they could be compared.
+/// A verdict that reveals neither the values nor whether they could be compared.
 Verdict withhold(const JsonPointer& validator, Pointed field, const Pointed* other) {
   const bool secret = field.visibility == Visibility::SecretContent ||
                       (other != nullptr && other->visibility == Visibility::SecretContent);
   const Pointed hidden{other != nullptr ? other->pointer : "", field.value,
                        Visibility::OutsideStatus};
   return not_yet(fmt::format(
-      "{} does not pass, {} ({})", brief(field.pointer),
+      "{} does not pass, {} ({})", abbreviate(field.pointer),
       expectation(validator, field, other != nullptr ? &hidden : nullptr),
       secret ? "a Secret's content is never shown" : "values outside /status are not shown"));
 }
@@ -113,7 +114,7 @@ Verdict explain_mismatch(const JsonPointer& validator, const Pointed& field, con
     return withhold(validator, field, other);
   }
   const std::string_view unfit = comparable || other_hidden ? "" : words_for(validator.op).unfit;
-  return not_yet(fmt::format("{} is {}, {}{}{}", brief(field.pointer), show_value(field.value),
+  return not_yet(fmt::format("{} is {}, {}{}{}", abbreviate(field.pointer), show_value(field.value),
                              expectation(validator, field, other),
                              unfit.empty() ? "" : "; cannot compare: ", unfit));
 }
@@ -135,12 +136,12 @@ Verdict judge_comparison(const JsonPointer& validator, const Pointed& field, con
     return not_yet("the whole object cannot be compared: point at one of its fields");
   }
   if (field.value.is_null()) {
-    return not_yet(fmt::format("{} is missing, {}", brief(field.pointer),
+    return not_yet(fmt::format("{} is missing, {}", abbreviate(field.pointer),
                                expectation(validator, field, other)));
   }
   if (other != nullptr && other->value.is_null()) {
     return not_yet(fmt::format("{} is missing, so {} cannot be compared with it",
-                               brief(other->pointer), brief(field.pointer)));
+                               abbreviate(other->pointer), abbreviate(field.pointer)));
   }
   const auto holds = other != nullptr ? compare(validator, field.value, other->value)
                                       : compare_with_values(validator, field.value);
@@ -164,8 +165,8 @@ Verdict judge_pointer(const JsonPointer& validator, const k8s::Kind& kind,
   if (tests_presence(validator)) {
     const bool present = !field.value.is_null();
     if (present == (validator.op == Operator::Exists)) return passes();
-    return not_yet(brief(field.pointer) + (present ? " exists, expected it to be absent"
-                                                   : " is missing, expected it to exist"));
+    return not_yet(abbreviate(field.pointer) + (present ? " exists, expected it to be absent"
+                                                        : " is missing, expected it to exist"));
   }
   if (!validator.value_from) return judge_comparison(validator, field, nullptr);
   const Pointed other{*validator.value_from, k8s::resolve_pointer(object, *other_tokens),

@@ -10,7 +10,7 @@ namespace targets {
 namespace judging {
 namespace {
 
-/// Never the message: gates that watch each other would quote each other without end.
+/// The message is not read: gates that watch each other would quote each other's without end.
 ConditionParts parts_matched(const MatchCondition& validator) {
   return {.generation = !validator.allow_stale, .message = false};
 }

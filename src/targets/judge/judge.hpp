@@ -10,7 +10,7 @@ namespace targets {
 
 enum class Outcome { Passes, NotYet, Failed };
 
-/// How one object fares against a target's validators.
+/// The result of testing one object with a target's validators.
 struct Verdict {
   Outcome outcome = Outcome::NotYet;
   /// Unless it passes: what was expected and what was seen, without the object's name, as one

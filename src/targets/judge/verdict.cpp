@@ -12,16 +12,16 @@ Verdict not_yet(std::string_view detail) {
 
 Verdict failed(std::string_view detail) { return {Outcome::Failed, not_yet(detail).detail}; }
 
-Verdict first_objection(std::initializer_list<Verdict> verdicts) {
+Verdict first_not_passing(std::initializer_list<Verdict> verdicts) {
   for (const Verdict& verdict : verdicts) {
     if (verdict.outcome != Outcome::Passes) return verdict;
   }
   return passes();
 }
 
-std::string brief(std::string_view text) { return reactor::shorten(text, 90); }
+std::string abbreviate(std::string_view text) { return reactor::shorten(text, 90); }
 
-std::string aside(std::string_view text) {
+std::string in_parentheses(std::string_view text) {
   return text.empty() ? std::string() : " (" + reactor::shorten(text, 180) + ")";
 }
 

@@ -7,7 +7,7 @@
 
 #include "targets/judge/judge.hpp"
 
-/// The workings of `judge`.
+/// The internals of `judge`.
 namespace targets::judging {
 
 inline constexpr std::size_t max_detail_bytes = 320;
@@ -19,13 +19,13 @@ Verdict not_yet(std::string_view detail);
 Verdict failed(std::string_view detail);
 
 /// The first verdict that does not pass; a pass if all do.
-Verdict first_objection(std::initializer_list<Verdict> verdicts);
+Verdict first_not_passing(std::initializer_list<Verdict> verdicts);
 
 /// Someone else's name or value, short enough to leave room for the rest of a detail.
-std::string brief(std::string_view text);
+std::string abbreviate(std::string_view text);
 
 /// " (text)", shortened; empty if the text is.
-std::string aside(std::string_view text);
+std::string in_parentheses(std::string_view text);
 
 bool equal_ignoring_case(std::string_view left, std::string_view right);
 

@@ -87,27 +87,27 @@ void parse_target_kind(const Field& selector, k8s::Kind& kind) {
   }
 }
 
-void parse_target_namespace(const Field& field, const Holder& holder, Target& target) {
-  target.selection.ns = holder.ns;
+void parse_target_namespace(const Field& field, const TargetOwner& owner, Target& target) {
+  target.selection.ns = owner.ns;
   if (field.blank()) return;
   const auto ns = field.name(k8s::is_dns_label, "the name of a namespace");
   if (!ns) return;
   target.selection.ns = *ns;
-  if (holder.policy.cross_namespace_refs || holder.cluster_scoped || *ns == holder.ns ||
+  if (owner.policy.cross_namespace_refs || owner.cluster_scoped || *ns == owner.ns ||
       is_cluster_gate(target.kind)) {
     return;
   }
-  if (holder.ns.empty()) return field.warn("must be the Gate's own with --no-cross-namespace-refs");
+  if (owner.ns.empty()) return field.warn("must be the Gate's own with --no-cross-namespace-refs");
   field.error("is another namespace, and the operator runs with --no-cross-namespace-refs");
 }
 
-void parse_target_selector(const Field& field, const Holder& holder, Target& target) {
+void parse_target_selector(const Field& field, const TargetOwner& owner, Target& target) {
   if (!field.require() ||
       !field.object({"apiVersion", "kind", "namespace", "name", "labelSelector"})) {
     return;
   }
   parse_target_kind(field, target.kind);
-  parse_target_namespace(field["namespace"], holder, target);
+  parse_target_namespace(field["namespace"], owner, target);
 
   const Field name = field["name"];
   if (!name.blank()) {
@@ -121,13 +121,13 @@ void parse_target_selector(const Field& field, const Holder& holder, Target& tar
   if (labels) target.selection.labels = std::move(*labels);
 }
 
-SecretContent secret_content_of(const Target& target, const Holder& holder) {
+SecretContent secret_content_of(const Target& target, const TargetOwner& owner) {
   const bool secret = target.kind.name == "Secret" && target.kind.group().empty();
-  if (!secret || holder.cluster_scoped || holder.policy.cross_namespace_secrets ||
-      target.selection.ns == holder.ns) {
+  if (!secret || owner.cluster_scoped || owner.policy.cross_namespace_secrets ||
+      target.selection.ns == owner.ns) {
     return SecretContent::Allowed;
   }
-  return holder.ns.empty() ? SecretContent::Doubtful : SecretContent::Refused;
+  return owner.ns.empty() ? SecretContent::Doubtful : SecretContent::Refused;
 }
 
 std::string parse_target_name(const Field& item, std::span<const Target> earlier) {
@@ -150,7 +150,7 @@ std::string parse_target_name(const Field& item, std::span<const Target> earlier
 
 }  // namespace
 
-std::vector<Target> parse_targets(const Field& list, const Holder& holder) {
+std::vector<Target> parse_targets(const Field& list, const TargetOwner& owner) {
   std::vector<Target> targets(list.list(max_targets));
   std::size_t patterns = 0;
   for (std::size_t i = 0; i < targets.size(); ++i) {
@@ -159,9 +159,9 @@ std::vector<Target> parse_targets(const Field& list, const Holder& holder) {
     const bool readable = item.object({"name", "selector", "validators"});
     target.name = parse_target_name(item, std::span(targets).first(i));
     if (!readable) continue;
-    parse_target_selector(item["selector"], holder, target);
+    parse_target_selector(item["selector"], owner, target);
     const Field validators = item["validators"];
-    parse_validators(validators, secret_content_of(target, holder), patterns, target);
+    parse_validators(validators, secret_content_of(target, owner), patterns, target);
     if (!target.selection.name.empty() && target.at_least && target.at_least->count > 1) {
       validators.warn("ask for several objects, but a name selects only one");
     }

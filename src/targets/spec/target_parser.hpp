@@ -13,8 +13,8 @@ namespace targets {
 inline constexpr std::size_t max_selector_terms = 64;
 inline constexpr std::size_t max_selector_values = 256;
 
-/// The object that holds some targets, which decides what they may refer to.
-struct Holder {
+/// The object whose spec has the targets. Its scope and the policy limit what they may refer to.
+struct TargetOwner {
   bool cluster_scoped = false;
   /// Empty if cluster-scoped, or in a file that leaves the namespace to kubectl.
   std::string_view ns;
@@ -23,7 +23,7 @@ struct Holder {
 
 /// Reads a list of targets, which may be absent. The result is usable only if it had no mistake,
 /// but always has a named entry for each item.
-std::vector<Target> parse_targets(const Field& list, const Holder& holder);
+std::vector<Target> parse_targets(const Field& list, const TargetOwner& owner);
 
 /// Whether this is the kind ClusterGate, which any Gate may refer to.
 bool is_cluster_gate(const k8s::Kind& kind);

@@ -17,7 +17,7 @@ inline constexpr std::int64_t max_pattern_memory = 256 << 10;
 inline constexpr std::size_t max_patterns = 64;
 inline constexpr std::int64_t max_count = 2147483647;
 
-/// How a comparison of the objects' content is met, when they are Secrets.
+/// Whether a validator may compare a Secret's content. Doubtful allows it, with a warning.
 enum class SecretContent { Allowed, Doubtful, Refused };
 
 /// Whether a pointer into a Secret leads to more than its type, name and labels.

@@ -8,7 +8,7 @@ namespace {
 /// Flux never reconciles an OCI HelmRepository, which so keeps its CRD's default status.
 Verdict judge_helm_repository(const Subject& subject) {
   if (k8s::string_at(subject.spec, {"type"}) == "oci") return check_not_set(subject, "suspend");
-  return first_objection({check_status_fresh(subject), judge_custom(subject)});
+  return first_not_passing({check_status_fresh(subject), judge_custom(subject)});
 }
 
 Rule helm_repository_rule() {
@@ -20,18 +20,19 @@ Rule helm_repository_rule() {
 
 /// Alerts and Providers have had no status since v1beta3.
 Verdict judge_notifier(const Subject& subject) {
-  return first_objection(
+  return first_not_passing(
       {check_not_set(subject, "suspend"), subject.conditions.need_if_present("Ready")});
 }
 
 Verdict judge_canary(const Subject& subject) {
-  return first_objection({check_not_set(subject, "suspend"),
-                          judge_word(subject, "phase", {"Succeeded", "Initialized"}, {"Failed"})});
+  return first_not_passing(
+      {check_not_set(subject, "suspend"),
+       judge_word(subject, "phase", {"Succeeded", "Initialized"}, {"Failed"})});
 }
 
 Verdict judge_certificate_request(const Subject& subject) {
   const Conditions& conditions = subject.conditions;
-  return first_objection(
+  return first_not_passing(
       {conditions.fail_on("Denied"), conditions.fail_on("InvalidRequest"),
        conditions.reason("Ready") == "Failed" ? conditions.fail_on("Ready", "False") : passes(),
        conditions.need("Ready")});
@@ -49,20 +50,21 @@ Verdict judge_external_secret(const Subject& subject) {
   const auto generation = generation_in(boost::json::value(synced.substr(0, synced.find('-'))));
   const std::string_view reason = subject.conditions.reason("Ready");
   const bool absent = reason == "SecretDeleted" || reason == "SecretMissing";
-  return first_objection(
+  return first_not_passing(
       {judge_custom(subject), check_fresh("status", generation, subject.object, subject.disclosure),
        absent ? not_yet(fmt::format("its Secret does not exist ({})", reason)) : passes()});
 }
 
-/// During an upgrade Healthy still speaks of the revision before.
+/// During an upgrade Healthy still describes the previous revision.
 Verdict judge_package(const Subject& subject) {
   const std::string_view current = k8s::string_at(subject.status, {"currentIdentifier"});
   const bool behind = !current.empty() && current != k8s::string_at(subject.spec, {"package"});
-  return first_objection(
-      {subject.conditions.need("Installed"),
-       behind ? not_yet(fmt::format("status is stale: it is about the package {}", brief(current)))
-              : passes(),
-       judge_custom(subject)});
+  return first_not_passing({subject.conditions.need("Installed"),
+                            behind
+                                ? not_yet(fmt::format("status is stale: it is about the package {}",
+                                                      abbreviate(current)))
+                                : passes(),
+                            judge_custom(subject)});
 }
 
 Verdict judge_passage(const Subject& subject) {
@@ -70,7 +72,8 @@ Verdict judge_passage(const Subject& subject) {
 }
 
 Verdict judge_own_kind(const Subject& subject) {
-  return first_objection({subject.conditions.fail_on("Stalled"), subject.conditions.need("Ready")});
+  return first_not_passing(
+      {subject.conditions.fail_on("Stalled"), subject.conditions.need("Ready")});
 }
 
 }  // namespace

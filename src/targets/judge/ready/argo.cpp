@@ -86,8 +86,8 @@ Verdict check_no_operation(const Subject& subject) {
   const std::string_view phase = k8s::string_at(subject.status, {"operationState", "phase"});
   if (!phase.empty() && phase != "Succeeded" && phase != "Failed" && phase != "Error") {
     return not_yet(
-        fmt::format("a sync operation is {}{}", brief(phase),
-                    aside(k8s::string_at(subject.status, {"operationState", "message"}))));
+        fmt::format("a sync operation is {}{}", abbreviate(phase),
+                    in_parentheses(k8s::string_at(subject.status, {"operationState", "message"}))));
   }
   if (!k8s::value_at(subject.object, {"operation"}).is_null()) {
     return not_yet("a sync operation is pending");
@@ -95,7 +95,7 @@ Verdict check_no_operation(const Subject& subject) {
   const std::string_view hydration =
       k8s::string_at(subject.status, {"sourceHydrator", "currentOperation", "phase"});
   if (hydration.empty() || hydration == "Hydrated") return passes();
-  return not_yet(fmt::format("source hydration is {}, expected Hydrated", brief(hydration)));
+  return not_yet(fmt::format("source hydration is {}, expected Hydrated", abbreviate(hydration)));
 }
 
 /// The message of a ComparisonError, an InvalidSpecError or the like.
@@ -113,8 +113,8 @@ Verdict need_application_state(const Subject& subject, std::string_view aspect,
   const std::string_view seen = k8s::string_at(subject.status, {aspect, "status"});
   if (seen == wanted) return passes();
   return not_yet(fmt::format("{} status is {}{}, expected {}", aspect,
-                             seen.empty() ? "missing" : brief(seen),
-                             aside(application_error(subject)), wanted));
+                             seen.empty() ? "missing" : abbreviate(seen),
+                             in_parentheses(application_error(subject)), wanted));
 }
 
 Verdict check_synced(const Subject& subject) {
@@ -123,19 +123,19 @@ Verdict check_synced(const Subject& subject) {
   const std::string_view phase = k8s::string_at(operation, {"phase"});
   if (synced.outcome == Outcome::Passes || (phase != "Failed" && phase != "Error")) return synced;
   return failed("it is not Synced and its last sync operation failed" +
-                aside(k8s::string_at(operation, {"message"})));
+                in_parentheses(k8s::string_at(operation, {"message"})));
 }
 
 Verdict judge_application(const Subject& subject) {
-  return first_objection({check_no_operation(subject), check_compared(subject),
-                          check_synced(subject),
-                          need_application_state(subject, "health", "Healthy")});
+  return first_not_passing({check_no_operation(subject), check_compared(subject),
+                            check_synced(subject),
+                            need_application_state(subject, "health", "Healthy")});
 }
 
 Verdict judge_application_set(const Subject& subject) {
-  return first_objection({subject.conditions.wait_while("ErrorOccurred"),
-                          subject.conditions.wait_while("RolloutProgressing"),
-                          subject.conditions.need("ResourcesUpToDate")});
+  return first_not_passing({subject.conditions.wait_while("ErrorOccurred"),
+                            subject.conditions.wait_while("RolloutProgressing"),
+                            subject.conditions.need("ResourcesUpToDate")});
 }
 
 /// With `workloadRef` the pod template is in a Deployment, whose generation is tracked apart.
@@ -150,9 +150,9 @@ Verdict check_workload_observed(const Subject& subject) {
 
 /// By the phase: the Available condition stays True all through a canary.
 Verdict judge_rollout(const Subject& subject) {
-  return first_objection({check_workload_observed(subject), check_not_set(subject, "paused"),
-                          judge_word(subject, "phase", {"Healthy"}, {"Degraded"},
-                                     k8s::string_at(subject.status, {"message"}))});
+  return first_not_passing({check_workload_observed(subject), check_not_set(subject, "paused"),
+                            judge_word(subject, "phase", {"Healthy"}, {"Degraded"},
+                                       k8s::string_at(subject.status, {"message"}))});
 }
 
 Verdict judge_analysis(const Subject& subject) {

@@ -35,7 +35,7 @@ Verdict judge_autoscaler(const Subject& subject) {
   if (!subject.conditions.has("AbleToScale")) {
     return not_yet("condition AbleToScale is missing (only autoscaling/v2 shows conditions)");
   }
-  return first_objection(
+  return first_not_passing(
       {subject.conditions.need("AbleToScale"), subject.conditions.need("ScalingActive")});
 }
 
@@ -43,9 +43,9 @@ Verdict judge_definition(const Subject& subject) {
   const Conditions& conditions = subject.conditions;
   const std::string_view reason = conditions.reason("Established");
   const bool installing = reason.empty() || reason == "Installing";
-  return first_objection({conditions.fail_on("NamesAccepted", "False"),
-                          installing ? passes() : conditions.fail_on("Established", "False"),
-                          conditions.need("Established")});
+  return first_not_passing({conditions.fail_on("NamesAccepted", "False"),
+                            installing ? passes() : conditions.fail_on("Established", "False"),
+                            conditions.need("Established")});
 }
 
 Verdict judge_webhooks(const Subject& subject) {
@@ -56,7 +56,7 @@ Verdict judge_webhooks(const Subject& subject) {
     if (!bundle.empty() && bundle != "Cg==" && bundle != "XG4=") continue;
     if (subject.disclosure == Disclosure::StatusOnly) return not_yet("a webhook has no caBundle");
     return not_yet(
-        fmt::format("webhook {} has no caBundle", brief(k8s::string_at(webhook, {"name"}))));
+        fmt::format("webhook {} has no caBundle", abbreviate(k8s::string_at(webhook, {"name"}))));
   }
   return passes();
 }
@@ -68,7 +68,7 @@ Verdict need_status_field(const Subject& subject, std::string_view key) {
 
 Verdict judge_signing_request(const Subject& subject) {
   const Conditions& conditions = subject.conditions;
-  return first_objection(
+  return first_not_passing(
       {conditions.fail_on("Denied"), conditions.fail_on("Failed"),
        conditions.need(conditions.has("Issued") ? "Issued" : "Approved"),
        conditions.has("Issued") ? passes() : need_status_field(subject, "certificate")});
@@ -83,7 +83,7 @@ Verdict judge_resource_claim(const Subject& subject) {
 }
 
 Verdict judge_migration(const Subject& subject) {
-  return first_objection(
+  return first_not_passing(
       {subject.conditions.fail_on("Failed"), subject.conditions.need("Succeeded")});
 }
 

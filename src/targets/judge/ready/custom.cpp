@@ -29,7 +29,7 @@ Verdict judge_signal(const Subject& subject) {
     return not_yet(fmt::format(
         "status.{0} is {1}, which does not plainly mean ready; to wait for a particular {0}, use "
         "a jsonPointer validator on /status/{0}",
-        key, brief(word)));
+        key, abbreviate(word)));
   }
   if (ready) return passes();
   return not_yet(
@@ -41,7 +41,7 @@ Verdict judge_signal(const Subject& subject) {
 
 Verdict judge_custom(const Subject& subject) {
   const Conditions& conditions = subject.conditions;
-  return first_objection({
+  return first_not_passing({
       check_not_set(subject, "suspend"),
       check_not_set(subject, "suspended"),
       check_not_set(subject, "paused"),

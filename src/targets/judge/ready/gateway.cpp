@@ -13,7 +13,7 @@ namespace json = boost::json;
 Verdict judge_part(const Subject& subject, const json::value& part, std::string_view noun,
                    std::string_view name, bool must_be_accepted) {
   const Conditions conditions(subject.object, part, custom_conditions, subject.disclosure);
-  Verdict verdict = first_objection({
+  Verdict verdict = first_not_passing({
       must_be_accepted ? conditions.need("Accepted") : conditions.need_if_present("Accepted"),
       conditions.need_if_present("ResolvedRefs"),
       conditions.wait_while("Conflicted"),
@@ -21,13 +21,13 @@ Verdict judge_part(const Subject& subject, const json::value& part, std::string_
       conditions.need_if_present("Programmed"),
   });
   if (verdict.outcome == Outcome::Passes) return verdict;
-  return not_yet(fmt::format("{} {}: {}", noun, brief(name), verdict.detail));
+  return not_yet(fmt::format("{} {}: {}", noun, abbreviate(name), verdict.detail));
 }
 
 Verdict judge_gateway(const Subject& subject) {
-  Verdict verdict = first_objection({subject.conditions.need_if_present("Accepted"),
-                                     subject.conditions.need_if_present("ResolvedRefs"),
-                                     subject.conditions.need("Programmed")});
+  Verdict verdict = first_not_passing({subject.conditions.need_if_present("Accepted"),
+                                       subject.conditions.need_if_present("ResolvedRefs"),
+                                       subject.conditions.need("Programmed")});
   for (const json::value& listener : k8s::array_at(subject.status, {"listeners"})) {
     if (verdict.outcome != Outcome::Passes) break;
     verdict = judge_part(subject, listener, "listener", k8s::string_at(listener, {"name"}), false);
@@ -69,7 +69,7 @@ Verdict judge_route(const Subject& subject) {
     if (std::any_of(entries.begin(), entries.end(), is_about)) continue;
     const bool shown = subject.disclosure == Disclosure::Everything;
     return not_yet(fmt::format("status.parents has no entry for one of spec.parentRefs{}",
-                               aside(shown ? k8s::string_at(ref, {"name"}) : "")));
+                               in_parentheses(shown ? k8s::string_at(ref, {"name"}) : "")));
   }
   return passes();
 }

@@ -31,8 +31,8 @@ Verdict judge_word(const Subject& subject, std::string_view key, Words ready, Wo
                        [&](std::string_view other) { return equal_ignoring_case(word, other); });
   };
   if (is_among(ready)) return passes();
-  const std::string seen =
-      fmt::format("status.{} is {}{}", key, word.empty() ? "missing" : brief(word), aside(why));
+  const std::string seen = fmt::format(
+      "status.{} is {}{}", key, word.empty() ? "missing" : abbreviate(word), in_parentheses(why));
   if (is_among(failures)) return failed(seen);
   std::string wanted;
   for (const std::string_view one : ready) wanted.append(wanted.empty() ? "" : " or ").append(one);

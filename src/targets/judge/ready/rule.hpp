@@ -55,10 +55,10 @@ Verdict judge_custom(const Subject& subject);
 Rule custom_rule(std::string_view group, std::vector<std::string_view> kinds,
                  Verdict (*judge)(const Subject&), k8s::Fields more = {});
 
-/// Objects if `status.observedGeneration` lags.
+/// NotYet if `status.observedGeneration` lags.
 Verdict check_status_fresh(const Subject& subject);
 
-/// Objects if the spec has this flag, such as `suspend`, set.
+/// NotYet if the spec has this flag, such as `suspend`, set.
 Verdict check_not_set(const Subject& subject, std::string_view flag);
 
 using Words = std::initializer_list<std::string_view>;

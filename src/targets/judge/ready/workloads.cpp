@@ -54,11 +54,11 @@ Verdict check_observed(const Subject& subject) {
 /// Every wanted replica is counted under each of `keys`, and there are no others.
 Verdict judge_replicas(const Subject& subject, Words keys) {
   const Wanted wanted = wanted_replicas(subject);
-  return first_objection({
+  return first_not_passing({
       need_counts(subject, keys, wanted),
       need_counts(subject, {"replicas"}, wanted),
       check_no_surplus(subject, wanted),
-      // Counts of zero are also what a status that nobody has written holds.
+      // An unwritten status also has counts of zero, so wait until a controller has seen it.
       wanted.count == 0 ? check_observed(subject) : passes(),
   });
 }
@@ -68,8 +68,8 @@ Verdict check_rollout_ended(const Subject& subject) {
   const auto deadline = k8s::integer_at(subject.spec, {"progressDeadlineSeconds"});
   if (deadline.value_or(no_deadline) == no_deadline) return passes();
   const bool ended = subject.conditions.reason("Progressing") == "NewReplicaSetAvailable";
-  return first_objection({subject.conditions.need("Progressing"),
-                          ended ? passes() : subject.conditions.wait_while("Progressing")});
+  return first_not_passing({subject.conditions.need("Progressing"),
+                            ended ? passes() : subject.conditions.wait_while("Progressing")});
 }
 
 Verdict judge_deployment(const Subject& subject) {
@@ -80,9 +80,9 @@ Verdict judge_deployment(const Subject& subject) {
   Verdict replicas =
       judge_replicas(subject, {"updatedReplicas", "readyReplicas", "availableReplicas"});
   if (replicas.outcome != Outcome::Passes) {
-    return first_objection({conditions.wait_while("ReplicaFailure"), replicas});
+    return first_not_passing({conditions.wait_while("ReplicaFailure"), replicas});
   }
-  return first_objection({check_rollout_ended(subject), conditions.need("Available")});
+  return first_not_passing({check_rollout_ended(subject), conditions.need("Available")});
 }
 
 Verdict check_stateful_set_updated(const Subject& subject) {
@@ -98,13 +98,13 @@ Verdict check_stateful_set_updated(const Subject& subject) {
   const std::string_view current = k8s::string_at(subject.status, {"currentRevision"});
   const std::string_view update = k8s::string_at(subject.status, {"updateRevision"});
   if (current == update) return need_counts(subject, {"currentReplicas"}, wanted);
-  return not_yet(
-      fmt::format("it is updating from revision {} to {}", brief(current), brief(update)));
+  return not_yet(fmt::format("it is updating from revision {} to {}", abbreviate(current),
+                             abbreviate(update)));
 }
 
 Verdict judge_stateful_set(const Subject& subject) {
   const bool settles = k8s::integer_at(subject.spec, {"minReadySeconds"}).value_or(0) > 0;
-  return first_objection({
+  return first_not_passing({
       judge_replicas(subject, {"readyReplicas"}),
       check_stateful_set_updated(subject),
       settles ? need_counts(subject, {"availableReplicas"}, wanted_replicas(subject)) : passes(),
@@ -113,7 +113,7 @@ Verdict judge_stateful_set(const Subject& subject) {
 
 Verdict judge_daemon_set(const Subject& subject) {
   const auto desired = k8s::integer_at(subject.status, {"desiredNumberScheduled"});
-  return first_objection({
+  return first_not_passing({
       check_observed(subject),
       desired ? passes() : not_yet("status.desiredNumberScheduled is missing"),
       need_counts(
@@ -124,14 +124,14 @@ Verdict judge_daemon_set(const Subject& subject) {
 }
 
 Verdict judge_replica_set(const Subject& subject) {
-  return first_objection(
+  return first_not_passing(
       {subject.conditions.wait_while("ReplicaFailure"),
        judge_replicas(subject, {"readyReplicas", "availableReplicas", "fullyLabeledReplicas"})});
 }
 
 Verdict judge_job(const Subject& subject) {
   const Conditions& conditions = subject.conditions;
-  return first_objection({
+  return first_not_passing({
       conditions.fail_on("Failed"),
       // Set as soon as the failure is certain, while the last pods are still ending.
       conditions.fail_on("FailureTarget"),
@@ -150,7 +150,8 @@ Verdict check_no_container_waits(const Subject& subject) {
       const std::string_view reason = k8s::string_at(container, {"state", "waiting", "reason"});
       if (reason.empty() || reason == "PodInitializing") continue;
       return not_yet(fmt::format("container {} is waiting{}",
-                                 brief(k8s::string_at(container, {"name"})), aside(reason)));
+                                 abbreviate(k8s::string_at(container, {"name"})),
+                                 in_parentheses(reason)));
     }
   }
   return passes();
@@ -161,11 +162,11 @@ Verdict judge_pod(const Subject& subject) {
   Verdict phase = judge_word(subject, "phase", {"Running"}, {"Failed"},
                              k8s::string_at(subject.status, {"reason"}));
   if (phase.outcome == Outcome::Failed) return phase;
-  Verdict running = first_objection({phase, subject.conditions.need("Ready")});
+  Verdict running = first_not_passing({phase, subject.conditions.need("Ready")});
   if (running.outcome == Outcome::Passes) return running;
-  return first_objection({subject.conditions.wait_while("PodScheduled", "False"),
-                          check_no_container_waits(subject),
-                          subject.conditions.wait_while("Initialized", "False"), running});
+  return first_not_passing({subject.conditions.wait_while("PodScheduled", "False"),
+                            check_no_container_waits(subject),
+                            subject.conditions.wait_while("Initialized", "False"), running});
 }
 
 }  // namespace

@@ -3,9 +3,9 @@
 #include <functional>
 #include <optional>
 
-#include "cli/model/gate.hpp"
+#include "explain/model/gate.hpp"
 
-namespace cli {
+namespace explain {
 
 using ObjectVisitor = std::function<void(const json::value&)>;
 
@@ -17,12 +17,12 @@ class Source {
   /// Nothing if there is no such gate.
   virtual reactor::Result<std::optional<Gate>> gate(const GateId& id) = 0;
 
-  /// Says that there is no such gate.
+  /// The error message for a gate that does not exist.
   virtual std::string describe_missing(const GateId& id) { return id.label() + " not found"; }
 
-  /// Shows each whole object that the target selects, and returns a view with nothing counted.
-  /// Unless that is Synced, what was shown means nothing.
+  /// Calls `visit` with each whole object that the target selects, and returns a view with an empty
+  /// tally. Unless that view is Synced, the caller must discard the visited objects.
   virtual targets::TargetView select(const targets::Target& target, const ObjectVisitor& visit) = 0;
 };
 
-}  // namespace cli
+}  // namespace explain

@@ -1,46 +1,29 @@
-#include "cli/promotion/explain.hpp"
+#include "explain/why/promotion_tree.hpp"
+
+#include <algorithm>
+#include <set>
 
 #include <fmt/core.h>
 
-#include "cli/promotion/environments.hpp"
 #include "promotion/model/kinds.hpp"
 #include "promotion/rules/eligibility.hpp"
 #include "promotion/rules/reasons.hpp"
 
-namespace cli {
+namespace explain {
 namespace {
-
-namespace why = promotion::reasons;
 
 class PipelineExplainer {
  public:
-  explicit PipelineExplainer(Cluster& cluster) : cluster_(cluster) {}
+  PipelineExplainer(const Pipeline& pipeline, reactor::WallTime now)
+      : ns_(pipeline.ns),
+        catalog_(pipeline.catalog),
+        environments_(pipeline.environments),
+        now_(now) {}
 
-  std::optional<reactor::Error> load() {
-    using namespace promotion;
-    const std::pair<const k8s::Resource*, ObjectVisitor> kinds[] = {
-        {&gate_resource,
-         [this](const json::value& one) {
-           const Environment environment(one);
-           catalog_.gates.put(environment.gate);
-           environments_.emplace(environment.gate.id.name, environment);
-         }},
-        {&bundle_resource, [this](auto& one) { catalog_.bundles.put(parse_bundle(one)); }},
-        {&passage_resource, [this](auto& one) { catalog_.passages.put(parse_passage(one)); }},
-        {&approval_resource, [this](auto& one) { catalog_.approvals.put(parse_approval(one)); }}};
-    for (const auto& [resource, visit] : kinds) {
-      const k8s::Reply reply = cluster_.list(resource->path(cluster_.ns()), visit);
-      if (!reply.ok()) return reactor::Error{cluster_.describe(reply)};
-    }
-    return std::nullopt;
-  }
-
-  bool has(const std::string& name) const { return environments_.contains(name); }
-
-  /// With no Bundle, it is about the gate's newest.
-  Node explain(const std::string& name, const promotion::Bundle* bundle) {
-    Node node{Node::Type::Gate, "PromotionGate", cluster_.ns(), name, "Missing"};
-    if (!has(name)) return with_cause(std::move(node), "it does not exist");
+  /// Explains why `bundle` has not cleared the gate. Null stands for the gate's newest Bundle.
+  Node gate_node(const std::string& name, const promotion::Bundle* bundle) {
+    Node node{Node::Type::Gate, "PromotionGate", ns_, name, "Missing"};
+    if (!environments_.contains(name)) return with_cause(std::move(node), "it does not exist");
     const Environment& environment = environments_.at(name);
     const promotion::Gate& gate = environment.gate;
     node.state = environment.state();
@@ -71,7 +54,7 @@ class PipelineExplainer {
 
   std::string command(std::string_view verb, std::string_view gate, std::string_view bundle) const {
     return fmt::format("kubectl gate {} {}{}{} -n {}", verb, gate, bundle.empty() ? "" : " ",
-                       bundle, cluster_.ns());
+                       bundle, ns_);
   }
 
   void explain_activity(const Environment& environment, Node& node) const {
@@ -79,7 +62,7 @@ class PipelineExplainer {
     if (const auto* passage = catalog_.passages.find(status.active_passage)) {
       add_cause(node, fmt::format("{} is crossing ({}); to stop it: {}", passage->bundle,
                                   passage->status.message, command("abort", node.name, "")));
-    } else if (node.state == why::verifying) {
+    } else if (node.state == promotion::reasons::verifying) {
       add_cause(node, environment.message());
     }
     for (const promotion::Passage* passage : catalog_.passages.group(node.name)) {
@@ -90,8 +73,8 @@ class PipelineExplainer {
     }
   }
 
-  /// The newest that there is, or null.
-  const promotion::Passage* last_try(const std::string& gate, const std::string& bundle) const {
+  /// The newest Passage of this Bundle through this gate, or null.
+  const promotion::Passage* last_passage(const std::string& gate, const std::string& bundle) const {
     const promotion::Passage* last = nullptr;
     for (const promotion::Passage* passage : catalog_.passages.group(gate)) {
       if (passage->bundle == bundle) last = passage;
@@ -101,7 +84,7 @@ class PipelineExplainer {
 
   void explain_bundle(const Environment& environment, const promotion::Bundle* bundle, Node& node) {
     const promotion::Gate& gate = environment.gate;
-    promotion::Eligibility rules(catalog_, gate, gate.status, cluster_.loop().wall_now());
+    promotion::Eligibility rules(catalog_, gate, gate.status, now_);
     if (const auto admitted = rules.admitted(); bundle == nullptr && !admitted.empty()) {
       bundle = admitted.front();
     }
@@ -113,14 +96,14 @@ class PipelineExplainer {
     const promotion::Candidate verdict = rules.verdict(*bundle);
     const std::string said = fmt::format("{}: {}", verdict.bundle, verdict.reason);
     const std::string promote = command("promote", node.name, verdict.bundle);
-    if (verdict.code == why::already_current) {
+    if (verdict.code == promotion::reasons::already_current) {
       return explain_current(*gate.status.current, gate.status.active_passage.empty(), promote,
                              node);
     }
-    if (verdict.code == why::upstream_not_cleared) {
+    if (verdict.code == promotion::reasons::upstream_not_cleared) {
       node.children.push_back({.message = said});
       explain_upstream(gate, *bundle, node);
-    } else if (verdict.code == why::awaiting_approval) {
+    } else if (verdict.code == promotion::reasons::awaiting_approval) {
       add_cause(node, said + "; to approve it: " + command("approve", node.name, verdict.bundle));
     } else if (!rules.cut_short_in().empty()) {
       add_cause(node, said + "; to soak it again: " +
@@ -148,16 +131,16 @@ class PipelineExplainer {
         std::ranges::find(gate.spec.admits, bundle.source, &promotion::Admission::source);
     for (const std::string& upstream : rule->after) {
       if (find_record(bundle.records.cleared, upstream) != nullptr) continue;
-      node.children.push_back(explain(upstream, &bundle));
+      node.children.push_back(gate_node(upstream, &bundle));
     }
   }
 
   void explain_eligible(const promotion::Gate& gate, const promotion::Bundle& bundle,
                         const std::string& promote, Node& node) const {
-    const promotion::Passage* passage = last_try(gate.id.name, bundle.id.name);
+    const promotion::Passage* passage = last_passage(gate.id.name, bundle.id.name);
     if (passage != nullptr && !passage->finished()) return;
     std::string said = "is eligible, and the gate is not automatic";
-    // One that fails before its first step leaves no record on the Bundle.
+    // A Passage that fails before its first step leaves no record on the Bundle.
     if (passage != nullptr && passage->status.phase == promotion::Phase::Failed) {
       said = fmt::format("failed here ({})", passage->status.message);
     } else if (const auto* blocked = find_record(bundle.records.blocked, gate.id.name)) {
@@ -177,26 +160,38 @@ class PipelineExplainer {
                 fmt::format("it is suspended; to resume it: kubectl patch promotiongate {} -n "
                             "{} --type merge -p '{{\"spec\":{{\"suspend\":false}}}}'",
                             node.name, node.ns));
-    } else if (node.state == why::window_closed || node.state == why::requirements_not_met) {
+    } else if (node.state == promotion::reasons::window_closed ||
+               node.state == promotion::reasons::requirements_not_met) {
       add_cause(node, environment.message());
     }
   }
 
-  Cluster& cluster_;
-  promotion::Catalog catalog_;
-  std::map<std::string, Environment> environments_;
+  const std::string& ns_;
+  const promotion::Catalog& catalog_;
+  const std::map<std::string, Environment>& environments_;
+  reactor::WallTime now_;
   std::vector<std::string> path_;
   std::set<std::string> visited_;
 };
 
 }  // namespace
 
-reactor::Result<std::optional<Node>> explain_environment(Cluster& cluster,
-                                                         const std::string& name) {
-  PipelineExplainer explainer(cluster);
-  if (auto error = explainer.load()) return std::move(*error);
-  if (!explainer.has(name)) return std::optional<Node>();
-  return std::optional(explainer.explain(name, nullptr));
+void Pipeline::add(const k8s::Kind& kind, const json::value& object) {
+  if (kind == promotion::gate_resource.kind) {
+    const Environment environment(object);
+    catalog.gates.put(environment.gate);
+    environments.emplace(environment.gate.id.name, environment);
+  } else if (kind == promotion::bundle_resource.kind) {
+    catalog.bundles.put(promotion::parse_bundle(object));
+  } else if (kind == promotion::passage_resource.kind) {
+    catalog.passages.put(promotion::parse_passage(object));
+  } else if (kind == promotion::approval_resource.kind) {
+    catalog.approvals.put(promotion::parse_approval(object));
+  }
 }
 
-}  // namespace cli
+Node promotion_tree(const Pipeline& pipeline, const std::string& name, reactor::WallTime now) {
+  return PipelineExplainer(pipeline, now).gate_node(name, nullptr);
+}
+
+}  // namespace explain

@@ -3,10 +3,10 @@
 #include <span>
 #include <vector>
 
-#include "cli/model/gate.hpp"
-#include "cli/model/index.hpp"
+#include "explain/model/gate.hpp"
+#include "explain/model/object_index.hpp"
 
-namespace cli {
+namespace explain {
 
 /// Which of some gates select which others. Gates are known by their place in the list.
 class Dependencies {
@@ -26,8 +26,8 @@ class Dependencies {
   /// The gates that any target of this one selects.
   const Indexes& of(std::size_t gate) const { return edges_[gate]; }
 
-  /// Every gate, in groups whose members all depend on each other. A group comes after those that
-  /// it depends on.
+  /// The strongly connected components: groups of gates that all depend on each other. A group
+  /// comes after those that it depends on.
   std::vector<Indexes> groups() const;
 
   /// A shortest way from the group's first gate back to it, with that gate at both ends. Empty if
@@ -42,4 +42,4 @@ class Dependencies {
 /// `Gate a -> Gate b -> Gate a`, with the middle of a long one left out.
 std::string describe_cycle(std::span<const GateId> cycle);
 
-}  // namespace cli
+}  // namespace explain

@@ -10,7 +10,7 @@
 #include "k8s/api/kind.hpp"
 #include "k8s/api/selector.hpp"
 
-namespace cli {
+namespace explain {
 
 /// Finds the objects that a target selects, without looking at the rest.
 class ObjectIndex {
@@ -18,7 +18,7 @@ class ObjectIndex {
   /// The object must outlive the index. With an empty `ns` it is in every namespace.
   void add(std::size_t id, const boost::json::value& object, std::string_view ns);
 
-  /// Their ids in rising order, whatever the version of their API.
+  /// The ids of the selected objects, in rising order. The version in `kind` is ignored.
   std::vector<std::size_t> select(const k8s::Kind& kind, const k8s::Selection& selection) const;
 
  private:
@@ -26,13 +26,13 @@ class ObjectIndex {
     std::size_t id;
     const boost::json::value* labels;
   };
-  using Shelf = std::vector<Entry>;
+  using Bucket = std::vector<Entry>;
 
-  std::vector<const Shelf*> shelves(const k8s::Kind& kind, std::string_view ns,
-                                    const std::vector<std::string>& traits) const;
+  std::vector<const Bucket*> buckets(const k8s::Kind& kind, std::string_view ns,
+                                     const std::vector<std::string>& traits) const;
 
   /// By group, kind, namespace and one trait: a name, a label's key, a label, or none.
-  std::unordered_map<std::string, Shelf> shelves_;
+  std::unordered_map<std::string, Bucket> buckets_;
 };
 
-}  // namespace cli
+}  // namespace explain

@@ -10,7 +10,7 @@
 #include "k8s/api/resource.hpp"
 #include "reactor/result.hpp"
 
-namespace cli {
+namespace explain {
 
 namespace json = boost::json;
 
@@ -34,7 +34,7 @@ struct GateId {
 /// Reads `NAME`, `gate/NAME` or `clustergate/NAME`. A Gate is taken to be in `ns`.
 reactor::Result<GateId> parse_gate_id(std::string_view text, std::string_view ns);
 
-/// Reads each of them.
+/// Reads each text as `parse_gate_id` does, and drops repeats.
 reactor::Result<std::vector<GateId>> parse_gate_ids(const std::vector<std::string>& texts,
                                                     std::string_view ns);
 
@@ -47,16 +47,16 @@ k8s::Kind kind_of(const json::value& object);
 /// `Deployment shop/web`, or without a namespace `Node one`.
 std::string object_label(std::string_view kind, std::string_view ns, std::string_view name);
 
-/// A gate object, and what it says.
+/// A gate object, with its spec, status and override parsed.
 struct Gate {
   /// The default policy refuses nothing: only the operator knows its own flags.
   explicit Gate(json::value whole,
                 const targets::Policy& policy = {.cross_namespace_secrets = true});
 
-  /// Why the stored status does not speak for the gate as it is now; empty if it does.
-  std::string lag(reactor::WallTime now) const;
+  /// Why the stored status is out of date with the gate's spec or override; empty if it is not.
+  std::string staleness(reactor::WallTime now) const;
 
-  /// The status that an operator would write on these views, with consolidation served.
+  /// The status that an operator would write for these views, once consolidation was over.
   gates::Status decide(std::span<const targets::TargetView> views, reactor::WallTime now) const;
 
   json::value object;
@@ -67,13 +67,13 @@ struct Gate {
   gates::Override override_;
 };
 
-/// `Opened`, `Closed`, `Stalled`, or `Pending` while the status lags.
+/// `Opened`, `Closed`, `Stalled`, or `Pending` if the status is stale.
 std::string_view state_word(const Gate& gate, reactor::WallTime now);
 
-/// What goes with that word: the status's message, or why it lags.
+/// The status's message, or why the status is stale.
 std::string state_message(const Gate& gate, reactor::WallTime now);
 
 /// A `List` object of the gates.
 json::value as_list(std::span<const Gate> gates);
 
-}  // namespace cli
+}  // namespace explain

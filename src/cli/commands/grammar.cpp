@@ -1,4 +1,4 @@
-#include "cli/grammar.hpp"
+#include "cli/commands/grammar.hpp"
 
 #include <algorithm>
 

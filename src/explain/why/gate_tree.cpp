@@ -1,17 +1,17 @@
-#include "cli/explain/explain.hpp"
+#include "explain/why/gate_tree.hpp"
 
 #include <algorithm>
 #include <set>
 
 #include <fmt/core.h>
 
-#include "cli/explain/sighting.hpp"
-#include "cli/model/dependencies.hpp"
+#include "explain/model/dependencies.hpp"
+#include "explain/why/target_summary.hpp"
 #include "k8s/api/json.hpp"
 #include "targets/message.hpp"
 #include "targets/truth.hpp"
 
-namespace cli {
+namespace explain {
 namespace {
 
 namespace reasons = gates::reasons;
@@ -30,8 +30,8 @@ Node object_cause(const targets::Target& target, const json::value& object, std:
           .is_cause = true};
 }
 
-/// What an object does that makes an inverted target True.
-std::string unwanted_merit(const targets::Target& target) {
+/// Says how an object passes a target that the gate needs to be False.
+std::string describe_unwanted_pass(const targets::Target& target) {
   if (target.validators.empty()) return "exists, and must not";
   if (target.validators.size() > 1) return "passes every validator, and must not";
   if (const auto* condition = std::get_if<targets::MatchCondition>(&target.validators[0])) {
@@ -43,14 +43,14 @@ std::string unwanted_merit(const targets::Target& target) {
   return "is ready, and must not be";
 }
 
-/// The operator's word on a target, if its status is for this spec.
+/// The target's stored condition; null unless the status is for the present generation.
 const k8s::Condition* reported(const Gate& gate, std::size_t index) {
   if (!gates::is_current(gate.status, gate.generation)) return nullptr;
   return k8s::find_condition(gate.status.targets, gate.spec.targets[index].name);
 }
 
 /// The caller's view decides, unless the caller or the operator cannot read the target.
-Truth believed_truth(const Gate& gate, std::size_t index, const targets::TargetView& view) {
+Truth best_known_truth(const Gate& gate, std::size_t index, const targets::TargetView& view) {
   const Truth seen = targets::truth_of(gate.spec.targets[index], view.availability, view.tally);
   const k8s::Condition* report = reported(gate, index);
   const bool defers =
@@ -75,7 +75,7 @@ class Explainer {
     } else {
       explained_.insert(gate.id);
       path_.push_back(gate.id);
-      look_into(gate, node);
+      add_children(gate, node);
       path_.pop_back();
     }
     return node;
@@ -89,16 +89,16 @@ class Explainer {
     return node;
   }
 
-  void look_into(const Gate& gate, Node& node) {
-    const std::vector<Sighting> sightings = sight_targets(source_, gate);
-    const gates::Status expected = decide_on(gate, sightings, now_);
+  void add_children(const Gate& gate, Node& node) {
+    const std::vector<TargetSummary> summaries = summarize_targets(source_, gate);
+    const gates::Status expected = expected_status(gate, summaries, now_);
     std::vector<Truth> truths;
-    for (std::size_t i = 0; i < sightings.size(); ++i) {
-      truths.push_back(believed_truth(gate, i, sightings[i].view));
+    for (std::size_t i = 0; i < summaries.size(); ++i) {
+      truths.push_back(best_known_truth(gate, i, summaries[i].view));
     }
     const bool met = gates::combine(gate.spec, truths) == Truth::True;
     if (node.state == "Stalled") node.message = gate.status.stalled.front().reason;
-    if (!add_rulings(gate, expected, met, node) || met) return;
+    if (!add_gate_rules(gate, expected, met, node) || met) return;
 
     const auto& targets = gate.spec.targets;
     if (gate.spec.expression != gates::Expression::over(targets.size(), false, false)) {
@@ -112,15 +112,16 @@ class Explainer {
                                              ? awaited.is_true
                                              : awaited.is_true | awaited.is_false;
       if ((wanted & targets::only(i)) != 0)
-        node.children.push_back(target_node(gate, i, sightings[i]));
+        node.children.push_back(target_node(gate, i, summaries[i]));
     }
   }
 
-  /// Adds what decides the gate apart from its targets. Returns whether the targets matter.
-  bool add_rulings(const Gate& gate, const gates::Status& expected, bool met, Node& node) {
+  /// Adds lines for a stale status, an override, an invalid spec, windows, the latch and
+  /// consolidation. Returns whether the targets matter too.
+  bool add_gate_rules(const Gate& gate, const gates::Status& expected, bool met, Node& node) {
     auto& lines = node.children;
-    const std::string lag = gate.lag(now_);
-    if (!lag.empty()) lines.push_back(operator_is_behind(lag));
+    const std::string staleness = gate.staleness(now_);
+    if (!staleness.empty()) lines.push_back(operator_is_behind(staleness));
     const bool open = node.state == "Opened";
     const bool overridden = expected.reason == reasons::overridden;
     if (overridden) {
@@ -129,7 +130,7 @@ class Explainer {
                        .is_cause = !gates::is_open(expected)});
     }
     // Only the operator knows its flags, and so every reason for InvalidSpec.
-    for (const gates::Status* status : {&expected, lag.empty() ? &gate.status : &expected}) {
+    for (const gates::Status* status : {&expected, staleness.empty() ? &gate.status : &expected}) {
       if (!gates::is_stalled(*status) || status->stalled[0].reason != reasons::invalid_spec)
         continue;
       lines.push_back(cause("the spec is invalid: " + status->stalled[0].message));
@@ -144,7 +145,7 @@ class Explainer {
       if (!met && gate.spec.valid()) lines.push_back(note("otherwise it would wait for:"));
     } else if (open) {
       if (!met) lines.push_back(operator_is_behind("by what you can see, it should have closed"));
-    } else if (lag.empty() && met && !overridden) {
+    } else if (staleness.empty() && met && !overridden) {
       lines.push_back(gate.status.reason == reasons::consolidating
                           ? cause(gate.status.message)
                           : operator_is_behind("by what you can see, it should have opened"));
@@ -152,13 +153,13 @@ class Explainer {
     return gate.spec.valid();
   }
 
-  /// A missing operator leaves every gate behind, and is one cause.
+  /// An operator that is down makes every gate stale, so only the first counts as a cause.
   Node operator_is_behind(const std::string& symptom) {
     if (std::exchange(blamed_operator_, true)) return note(symptom);
     return cause(symptom + "; is the operator running? Try: kubectl gate doctor");
   }
 
-  Node target_node(const Gate& gate, std::size_t index, const Sighting& seen) {
+  Node target_node(const Gate& gate, std::size_t index, const TargetSummary& seen) {
     const targets::Target& target = gate.spec.targets[index];
     const k8s::Condition* report = reported(gate, index);
     Node node{.type = Node::Type::Target, .name = target.name};
@@ -183,12 +184,12 @@ class Explainer {
     return node;
   }
 
-  void add_objects(const targets::Target& target, const Sighting& seen, Node& node) {
+  void add_objects(const targets::Target& target, const TargetSummary& seen, Node& node) {
     const targets::Tally& tally = seen.view.tally;
     const bool inverted = targets::truth_of(target, seen.view.availability, tally) == Truth::True;
     if (inverted) {
       for (const json::value& object : seen.passing) {
-        node.children.push_back(object_cause(target, object, unwanted_merit(target)));
+        node.children.push_back(object_cause(target, object, describe_unwanted_pass(target)));
         if (!is_gate_kind(target.kind)) continue;
         const Gate nested(object);
         node.children.back().children.push_back(note(state_message(nested, now_)));
@@ -235,8 +236,8 @@ class Explainer {
 
 }  // namespace
 
-Node explain(Source& source, const Gate& gate, reactor::WallTime now) {
+Node gate_tree(Source& source, const Gate& gate, reactor::WallTime now) {
   return Explainer(source, now).gate_node(gate);
 }
 
-}  // namespace cli
+}  // namespace explain

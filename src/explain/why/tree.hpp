@@ -4,10 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "cli/model/gate.hpp"
-#include "cli/output/terminal.hpp"
+#include "explain/model/gate.hpp"
 
-namespace cli {
+namespace explain {
 
 /// One line of an explanation, and the lines under it.
 struct Node {
@@ -23,18 +22,17 @@ struct Node {
   /// When a gate last opened or closed.
   std::optional<reactor::WallTime> since;
   std::string message;
-  /// Someone has to act on this, or time has to pass; the lines above it only follow from it.
+  /// A root cause: someone has to act on it, or time has to pass. Its ancestors are its effects.
   bool is_cause = false;
   std::vector<Node> children;
+
+  std::string label() const { return object_label(kind, ns, name); }
 };
 
-/// The causes in the tree, each once and each readable by itself.
+/// The root causes in the tree, without repeats. Each names the object that it is about.
 std::vector<std::string> causes_in(const Node& root);
-
-/// The tree, and then its causes, where the eye lands.
-std::string render(Node root, const Terminal& terminal, reactor::WallTime now);
 
 /// The root node, with `causes` added.
 json::value to_json(const Node& root);
 
-}  // namespace cli
+}  // namespace explain

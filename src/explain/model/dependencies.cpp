@@ -1,11 +1,11 @@
-#include "cli/model/dependencies.hpp"
+#include "explain/model/dependencies.hpp"
 
 #include <algorithm>
 #include <map>
 
 #include <fmt/core.h>
 
-namespace cli {
+namespace explain {
 
 Dependencies::Dependencies(std::span<const Gate> gates) : edges_(gates.size()) {
   for (std::size_t i = 0; i < gates.size(); ++i) index_.add(i, gates[i].object, gates[i].id.ns);
@@ -93,4 +93,4 @@ std::string describe_cycle(std::span<const GateId> cycle) {
   return text + cycle.back().label();
 }
 
-}  // namespace cli
+}  // namespace explain

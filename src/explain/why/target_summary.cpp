@@ -1,11 +1,11 @@
-#include "cli/explain/sighting.hpp"
+#include "explain/why/target_summary.hpp"
 
 #include <algorithm>
 
 #include "k8s/api/json.hpp"
 #include "targets/view_of.hpp"
 
-namespace cli {
+namespace explain {
 namespace {
 
 targets::TargetView view_of_all(const targets::Target& target,
@@ -15,9 +15,9 @@ targets::TargetView view_of_all(const targets::Target& target,
   return targets::view_of(target, pointers, targets::Disclosure::Everything);
 }
 
-/// Keeps the objects that a view of them names, in its order, and returns those blockers.
-std::vector<targets::Blocker> keep_named(const targets::Target& target,
-                                         std::vector<json::value>& objects) {
+/// Cuts `objects` down to those that a view would name, in its order, and returns their blockers.
+std::vector<targets::Blocker> keep_first_blockers(const targets::Target& target,
+                                                  std::vector<json::value>& objects) {
   std::vector<targets::Blocker> blockers = view_of_all(target, objects).blockers;
   std::vector<json::value> kept;
   for (const targets::Blocker& blocker : blockers) {
@@ -32,9 +32,9 @@ std::vector<targets::Blocker> keep_named(const targets::Target& target,
 
 }  // namespace
 
-Sighting sight(Source& source, const targets::Target& target) {
+TargetSummary summarize_target(Source& source, const targets::Target& target) {
   constexpr std::size_t most_held = 100;
-  Sighting seen;
+  TargetSummary seen;
   targets::Tally tally;
   seen.view = source.select(target, [&](const json::value& object) {
     const targets::Outcome outcome = judge(target, object, targets::Disclosure::Everything).outcome;
@@ -42,29 +42,29 @@ Sighting sight(Source& source, const targets::Target& target) {
     if (outcome == targets::Outcome::Failed) ++tally.failed;
     if (outcome != targets::Outcome::Passes) {
       seen.blocking.push_back(object);
-      if (seen.blocking.size() == most_held) keep_named(target, seen.blocking);
+      if (seen.blocking.size() == most_held) keep_first_blockers(target, seen.blocking);
     } else if (++tally.passed <= targets::max_named_objects) {
       seen.passing.push_back(object);
     }
   });
   if (seen.view.availability != k8s::Availability::Synced) return {std::move(seen.view)};
   seen.view.tally = tally;
-  seen.view.blockers = keep_named(target, seen.blocking);
+  seen.view.blockers = keep_first_blockers(target, seen.blocking);
   return seen;
 }
 
-std::vector<Sighting> sight_targets(Source& source, const Gate& gate) {
-  std::vector<Sighting> sightings;
+std::vector<TargetSummary> summarize_targets(Source& source, const Gate& gate) {
+  std::vector<TargetSummary> summaries;
   for (const targets::Target& target : gate.spec.targets)
-    sightings.push_back(sight(source, target));
-  return sightings;
+    summaries.push_back(summarize_target(source, target));
+  return summaries;
 }
 
-gates::Status decide_on(const Gate& gate, const std::vector<Sighting>& sightings,
-                        reactor::WallTime now) {
+gates::Status expected_status(const Gate& gate, const std::vector<TargetSummary>& summaries,
+                              reactor::WallTime now) {
   std::vector<targets::TargetView> views;
-  for (const Sighting& sighting : sightings) views.push_back(sighting.view);
+  for (const TargetSummary& summary : summaries) views.push_back(summary.view);
   return gate.decide(views, now);
 }
 
-}  // namespace cli
+}  // namespace explain

@@ -1,4 +1,4 @@
-#include "cli/model/gate.hpp"
+#include "explain/model/gate.hpp"
 
 #include <algorithm>
 
@@ -9,7 +9,7 @@
 #include "k8s/api/names.hpp"
 #include "targets/spec/field.hpp"
 
-namespace cli {
+namespace explain {
 
 k8s::Resource GateId::resource() const {
   return {{std::string(targets::api_version), cluster_scoped ? "ClusterGate" : "Gate"},
@@ -77,7 +77,7 @@ Gate::Gate(json::value whole, const targets::Policy& policy)
   if (!id.cluster_scoped) id.ns = k8s::string_at(object, {"metadata", "namespace"});
 }
 
-std::string Gate::lag(reactor::WallTime now) const {
+std::string Gate::staleness(reactor::WallTime now) const {
   if (status.state == gates::State::None) return "no operator has written its status yet";
   if (status.observed_generation < 0) return "its status is from the original operator";
   if (!gates::is_current(status, generation)) {
@@ -102,12 +102,12 @@ gates::Status Gate::decide(std::span<const targets::TargetView> views,
 }
 
 std::string_view state_word(const Gate& gate, reactor::WallTime now) {
-  if (!gate.lag(now).empty()) return "Pending";
+  if (!gate.staleness(now).empty()) return "Pending";
   return gates::is_stalled(gate.status) ? "Stalled" : gates::to_string(gate.status.state);
 }
 
 std::string state_message(const Gate& gate, reactor::WallTime now) {
-  if (std::string lag = gate.lag(now); !lag.empty()) return lag;
+  if (std::string staleness = gate.staleness(now); !staleness.empty()) return staleness;
   return gates::is_stalled(gate.status) ? gate.status.stalled.front().message : gate.status.message;
 }
 
@@ -117,4 +117,4 @@ json::value as_list(std::span<const Gate> gates) {
   return json::object{{"apiVersion", "v1"}, {"kind", "List"}, {"items", std::move(items)}};
 }
 
-}  // namespace cli
+}  // namespace explain

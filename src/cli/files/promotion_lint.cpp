@@ -1,4 +1,4 @@
-#include "cli/promotion/lint.hpp"
+#include "cli/files/promotion_lint.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,7 +7,8 @@
 
 #include <fmt/core.h>
 
-#include "cli/model/gate.hpp"
+#include "cli/json.hpp"
+#include "explain/model/gate.hpp"
 #include "promotion/model/gate.hpp"
 #include "promotion/model/names.hpp"
 #include "targets/spec/field.hpp"
@@ -63,7 +64,7 @@ bool is_promotion_kind(const k8s::Kind& kind) {
 }
 
 targets::Problems check_promotion_object(const json::value& object, const targets::Policy& policy) {
-  const std::string kind = kind_of(object).name;
+  const std::string kind = explain::kind_of(object).name;
   targets::Problems problems;
   if (kind == "PromotionGate") problems = promotion::parse_gate(object, policy).spec.problems;
   if ((kind == "PromotionGate" || kind == "Bundle") &&
@@ -96,7 +97,7 @@ void check_upstream_cycles(std::span<const WrittenEnvironment> all, Findings& fi
       }
       const std::string pointer = fmt::format("/spec/admits/{}/after", index++);
       if (!reached.contains(id.name)) continue;
-      add_findings(findings, all[i].origin, object_label("PromotionGate", id.ns, id.name),
+      add_findings(findings, all[i].origin, explain::object_label("PromotionGate", id.ns, id.name),
                    {{pointer, "is part of a cycle, so no Bundle can ever cross"}});
     }
   }
