@@ -1,7 +1,7 @@
 # Only the parsers are instrumented: they need no Asio, and so build in a fraction of the time.
 file(GLOB_RECURSE parsers CONFIGURE_DEPENDS
      src/targets/spec/*.cpp src/targets/judge/*.cpp src/gates/spec/*.cpp src/gates/decide/*.cpp
-     src/k8s/api/*.cpp src/k8s/wire/*.cpp src/k8s/yaml/*.cpp)
+     src/cel/*.cpp src/k8s/api/*.cpp src/k8s/wire/*.cpp src/k8s/yaml/*.cpp)
 add_executable(gate-fuzz tests/fuzz/main.cpp tests/fuzz/targets.cpp ${parsers}
                src/targets/assignment.cpp src/targets/message.cpp src/targets/truth.cpp
                src/targets/view_of.cpp

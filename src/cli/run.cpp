@@ -81,10 +81,11 @@ void add_command(CLI::App& app, const Command& command, Options& options) {
     options.operands = values;
     return true;
   };
-  const char* const name = command.operands == Operands::Shell      ? "SHELL"
-                           : command.operands == Operands::Source   ? "SOURCE"
-                           : command.operands == Operands::Crossing ? "GATE_AND_BUNDLE"
-                                                                    : "GATE";
+  const char* const name = command.operands == Operands::Shell        ? "SHELL"
+                           : command.operands == Operands::Source     ? "SOURCE"
+                           : command.operands == Operands::Expression ? "EXPRESSION"
+                           : command.operands == Operands::Crossing   ? "GATE_AND_BUNDLE"
+                                                                      : "GATE";
   CLI::Option& operands = *parser.add_option(name, take);
   if (command.operands == Operands::Crossing) operands.expected(2);
   if (command.operands == Operands::SomeGates || command.operands == Operands::AnyGates) {
@@ -105,8 +106,8 @@ std::string flags_help(std::string_view title, std::span<const Flag> flags) {
 
 std::string command_help(const Command& command) {
   constexpr std::array operands{
-      "",        " GATE",        " GATE...",          " [GATE...]", " bash|zsh|fish",
-      " SOURCE", " GATE BUNDLE", " GATE|passage/NAME"};
+      "",        " GATE",        " GATE...",           " [GATE...]", " bash|zsh|fish",
+      " SOURCE", " GATE BUNDLE", " GATE|passage/NAME", " EXPRESSION"};
   const bool needs_files = command.name == "lint" || command.name == "eval";
   return fmt::format("{}.\n\nUsage:\n  kubectl gate {}{}{} [flags]\n{}{}\n{}\n", command.summary,
                      command.name, operands.at(static_cast<std::size_t>(command.operands)),

@@ -10,7 +10,7 @@ from support import ROOT, product, programs
 from support.objects import cluster_gate, gate, target
 from support.process import free_port
 
-COMMANDS = "status why graph wait lint eval open close release doctor completion".split()
+COMMANDS = "status why graph wait lint eval cel open close release doctor completion".split()
 COMMANDS += "bundle approve promote abort".split()
 EXAMPLE = str(ROOT / "examples/facade-gate")
 

@@ -6,6 +6,8 @@
 
 #include <boost/json/parse.hpp>
 
+#include "cel/clause.hpp"
+#include "cel/sample.hpp"
 #include "gates/decide/evaluate.hpp"
 #include "gates/spec/cron.hpp"
 #include "k8s/api/duration.hpp"
@@ -100,6 +102,19 @@ void expression(std::string_view input) {
   require(gates::Expression::parse(text, names, mistakes) == parsed, "an expression round-trips");
 }
 
+void cel_expression(std::string_view input) {
+  const auto program = cel::Program::compile(input);
+  if (!program) return;
+  const boost::json::value& whole = cel::sample_object();
+  require(cel::outcome_of(**program, whole) ==
+              cel::outcome_of(**program, cel::projected(whole, (*program)->fields())),
+          "an expression gives the same on its projection");
+  cel::Budget budget;
+  const auto result = (*program)->test(whole, budget);
+  require(!result || !cel::deciding_clause(**program, whole, *result).text.empty(),
+          "a result has a deciding clause");
+}
+
 void pointer(std::string_view input) {
   const std::string text(take_line(input));
   const auto tokens = k8s::parse_pointer(text);
@@ -164,6 +179,7 @@ std::span<const Target> targets() {
       {"version", ordered<k8s::parse_version>},
       {"cron", cron},
       {"expression", expression},
+      {"cel", cel_expression},
       {"pointer", pointer},
       {"selector", selector},
       {"kubeconfig", kubeconfig},

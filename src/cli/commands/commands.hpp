@@ -11,6 +11,7 @@ Exit run_graph(const Options& options);
 Exit run_wait(const Options& options);
 Exit run_lint(const Options& options);
 Exit run_eval(const Options& options);
+Exit run_cel(const Options& options);
 /// `open`, `close` and `release`.
 Exit run_override(const Options& options);
 Exit run_bundle(const Options& options);

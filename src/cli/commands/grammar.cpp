@@ -133,6 +133,14 @@ constexpr std::string_view eval_notes = R"(Examples:
 Consolidation counts as served. An object with no namespace is in every one.
 Exit: 0 all are open, 1 some are closed, 2 the files cannot be used.)";
 
+constexpr std::string_view cel_notes = R"text(Examples:
+  kubectl gate cel -f database.yaml -- "self.status.phase == 'Serving'"
+  kubectl get node a -o yaml | kubectl gate cel -f - -- "condition('Ready')"
+  kubectl gate cel -o json -- "quantity('1Gi').asInteger()"
+
+The object is self, and each of its top-level fields is a variable too.
+Exit: 0 any value but false, 1 false, 2 an error.)text";
+
 constexpr std::string_view override_notes = R"(Examples:
   kubectl gate open web --for 30m --reason "hotfix for the outage"
   kubectl gate close clustergate/deploys --reason "database failover"
@@ -222,6 +230,8 @@ std::span<const Command> commands() {
        take_duration<&Options::override_for, 1>},
       {"reason", "", "TEXT", "Why; shown in the gate's status", take_reason}};
 
+  static const std::vector<Flag> cel_flags{
+      {"filename", "f", "FILE", "One object in YAML or JSON, or - for standard input", take_file}};
   static const std::vector<Flag> bundle_flags{
       {"artifact", "", "NAME=REF", "REF is [REPO:]VERSION[@DIGEST] or REPO@DIGEST. Repeat it",
        take_artifact}};
@@ -246,6 +256,8 @@ std::span<const Command> commands() {
        file_flags(), lint_notes},
       {"eval", "Judge gates against objects in files, with no cluster", run_eval, None,
        file_flags({at}), eval_notes},
+      {"cel", "Try a CEL expression on an object in a file", run_cel, Expression, cel_flags,
+       cel_notes},
       {"open", "Hold a gate open, whatever its targets say", run_override, OneGate, override_flags,
        override_notes},
       {"close", "Hold a gate closed, whatever its targets say", run_override, OneGate,

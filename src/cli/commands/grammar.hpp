@@ -24,7 +24,17 @@ struct Flag {
 
 struct Command {
   /// What follows the command, besides flags.
-  enum class Operands { None, OneGate, SomeGates, AnyGates, Shell, Source, Crossing, Attempt };
+  enum class Operands {
+    None,
+    OneGate,
+    SomeGates,
+    AnyGates,
+    Shell,
+    Source,
+    Crossing,
+    Attempt,
+    Expression
+  };
 
   std::string_view name;
   std::string_view summary;

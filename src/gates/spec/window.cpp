@@ -1,37 +1,14 @@
 #include "gates/spec/window.hpp"
 
-#include <cstdlib>
-#include <filesystem>
 #include <string>
 
 #include "k8s/api/duration.hpp"
+#include "k8s/api/time_zone.hpp"
 
 namespace gates {
 namespace {
 
 constexpr std::size_t max_schedule_bytes = 512;
-constexpr std::size_t max_zone_bytes = 64;
-
-/// Whether each part starts with a capital, as IANA's do. That rules out paths, cctz's own prefixes
-/// such as `file:`, and `localtime`, whose meaning depends on the host.
-bool looks_like_zone(std::string_view name) {
-  char before = '/';
-  for (const char c : name) {
-    const bool later = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_' || c == '-' ||
-                       c == '+' || c == '/';
-    if ((c < 'A' || c > 'Z') && (before == '/' || !later)) return false;
-    before = c;
-  }
-  return before != '/' && name.size() <= max_zone_bytes;
-}
-
-bool is_in_zone_database(std::string_view name) {
-  const char* chosen = std::getenv("TZDIR");
-  const std::filesystem::path database =
-      chosen != nullptr && *chosen != '\0' ? chosen : "/usr/share/zoneinfo";
-  std::error_code error;
-  return std::filesystem::is_regular_file(database / name, error);
-}
 
 Cron parse_window_schedule(const targets::Field& field) {
   const auto text = field.require() ? field.string(max_schedule_bytes) : std::nullopt;
@@ -59,23 +36,14 @@ std::chrono::seconds parse_window_duration(const targets::Field& field) {
 }
 
 cctz::time_zone parse_window_zone(const targets::Field& field) {
-  const auto name = field.blank() ? std::nullopt : field.string(max_zone_bytes);
+  const auto name = field.blank() ? std::nullopt : field.string(k8s::max_zone_bytes);
   if (!name) return cctz::utc_time_zone();
-  const auto zone = find_zone(*name);
+  const auto zone = k8s::find_zone(*name);
   if (!zone) field.error(targets::quote(*name) + " is not an IANA time zone such as Europe/London");
   return zone.value_or(cctz::utc_time_zone());
 }
 
 }  // namespace
-
-std::optional<cctz::time_zone> find_zone(std::string_view name) {
-  if (name == "UTC") return cctz::utc_time_zone();
-  // cctz remembers for ever each name that it fails to load, so only real files get that far.
-  if (!looks_like_zone(name) || !is_in_zone_database(name)) return std::nullopt;
-  cctz::time_zone zone;
-  if (!cctz::load_time_zone(std::string(name), &zone)) return std::nullopt;
-  return zone;
-}
 
 std::vector<Window> parse_windows(const targets::Field& list) {
   std::vector<Window> windows(list.list(max_windows));

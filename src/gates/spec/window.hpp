@@ -1,8 +1,6 @@
 #pragma once
 
 #include <chrono>
-#include <optional>
-#include <string_view>
 #include <vector>
 
 #include <cctz/time_zone.h>
@@ -22,9 +20,6 @@ struct Window {
   cctz::time_zone zone;
   bool deny = false;
 };
-
-/// The zone with this IANA name. No name reaches a file outside the zone database.
-std::optional<cctz::time_zone> find_zone(std::string_view name);
 
 /// Reads a list of windows, which may be absent. The result is usable only if it had no mistake.
 std::vector<Window> parse_windows(const targets::Field& list);

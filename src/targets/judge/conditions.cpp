@@ -1,33 +1,8 @@
 #include "targets/judge/conditions.hpp"
 
-#include <charconv>
-#include <cmath>
-
 #include <fmt/core.h>
 
 namespace targets::judging {
-namespace {
-
-std::string_view status_of(const boost::json::value& condition) {
-  const bool* flag = k8s::value_at(condition, {"status"}).if_bool();
-  if (flag != nullptr) return *flag ? "True" : "False";
-  return k8s::string_at(condition, {"status"});
-}
-
-}  // namespace
-
-std::optional<std::int64_t> generation_in(const boost::json::value& value) {
-  if (value.is_int64()) return value.get_int64();
-  if (value.is_double() && std::abs(value.get_double()) < 1e18) {
-    return static_cast<std::int64_t>(std::floor(value.get_double()));
-  }
-  const std::string_view text = k8s::string_at(value, {});
-  if (text.empty()) return std::nullopt;
-  std::int64_t number = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
-  return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
-}
 
 Verdict check_fresh(std::string_view what, std::optional<std::int64_t> observed,
                     const boost::json::value& object, Disclosure disclosure) {
@@ -75,7 +50,7 @@ std::string_view Conditions::reason(std::string_view type) const {
 Verdict Conditions::need(std::string_view type, std::string_view status) const {
   const Found found = find(type);
   if (found.entry == nullptr) return not_yet(describe_absence(type));
-  const std::string_view seen = status_of(*found.entry);
+  const std::string_view seen = k8s::condition_status(*found.entry);
   Verdict trust = check_trusted(type, found);
   if (trust.outcome != Outcome::Passes) return trust;
   if (!seen.empty() && equal_ignoring_case(seen, status)) return passes();
@@ -95,21 +70,9 @@ Verdict Conditions::wait_while(std::string_view type, std::string_view status) c
 Verdict Conditions::fail_on(std::string_view type, std::string_view status) const {
   const Found found = find(type);
   if (found.entry == nullptr) return passes();
-  if (!found.contradicted && !equal_ignoring_case(status_of(*found.entry), status)) return passes();
+  if (!found.contradicted && !equal_ignoring_case(k8s::condition_status(*found.entry), status))
+    return passes();
   return first_not_passing({check_trusted(type, found), failed(describe(type, *found.entry))});
-}
-
-Conditions::Found Conditions::find(std::string_view type) const {
-  Found found;
-  for (const boost::json::value& entry : list_) {
-    if (type.empty() || k8s::string_at(entry, {"type"}) != type) continue;
-    if (found.entry == nullptr) {
-      found.entry = &entry;
-    } else if (!equal_ignoring_case(status_of(entry), status_of(*found.entry))) {
-      found.contradicted = true;
-    }
-  }
-  return found;
 }
 
 Verdict Conditions::check_trusted(std::string_view type, const Found& found) const {
@@ -128,7 +91,7 @@ std::string Conditions::describe(std::string_view type, const boost::json::value
   if (const auto message = k8s::string_at(entry, {"message"}); parts_.message && !message.empty()) {
     cause.append(cause.empty() ? "" : ": ").append(message);
   }
-  const std::string_view status = status_of(entry);
+  const std::string_view status = k8s::condition_status(entry);
   return fmt::format("condition {} is {}{}", abbreviate(type),
                      status.empty() ? "unset" : abbreviate(status), in_parentheses(cause));
 }

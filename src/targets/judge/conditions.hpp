@@ -9,8 +9,7 @@
 
 namespace targets::judging {
 
-/// A generation written as a number, or as a string of one.
-std::optional<std::int64_t> generation_in(const boost::json::value& value);
+using k8s::generation_in;
 
 /// NotYet if `what` was written for a generation before the object's own.
 Verdict check_fresh(std::string_view what, std::optional<std::int64_t> observed,
@@ -53,13 +52,9 @@ class Conditions {
   Verdict fail_on(std::string_view type, std::string_view status = "True") const;
 
  private:
-  struct Found {
-    const boost::json::value* entry = nullptr;
-    /// The type is listed again with another status.
-    bool contradicted = false;
-  };
+  using Found = k8s::FoundCondition;
 
-  Found find(std::string_view type) const;
+  Found find(std::string_view type) const { return k8s::find_condition(list_, type); }
   Verdict check_trusted(std::string_view type, const Found& found) const;
   std::string describe(std::string_view type, const boost::json::value& entry) const;
   std::string describe_absence(std::string_view type) const;

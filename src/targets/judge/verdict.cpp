@@ -1,7 +1,5 @@
 #include "targets/judge/verdict.hpp"
 
-#include <algorithm>
-
 #include "reactor/text.hpp"
 
 namespace targets::judging {
@@ -23,12 +21,6 @@ std::string abbreviate(std::string_view text) { return reactor::shorten(text, 90
 
 std::string in_parentheses(std::string_view text) {
   return text.empty() ? std::string() : " (" + reactor::shorten(text, 180) + ")";
-}
-
-bool equal_ignoring_case(std::string_view left, std::string_view right) {
-  const auto lower = [](char byte) { return byte >= 'A' && byte <= 'Z' ? byte + 32 : +byte; };
-  return std::equal(left.begin(), left.end(), right.begin(), right.end(),
-                    [&](char one, char other) { return lower(one) == lower(other); });
 }
 
 }  // namespace targets::judging

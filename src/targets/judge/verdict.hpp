@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "k8s/api/condition_list.hpp"
 #include "targets/judge/judge.hpp"
 
 /// The internals of `judge`.
@@ -27,6 +28,6 @@ std::string abbreviate(std::string_view text);
 /// " (text)", shortened; empty if the text is.
 std::string in_parentheses(std::string_view text);
 
-bool equal_ignoring_case(std::string_view left, std::string_view right);
+using k8s::equal_ignoring_case;
 
 }  // namespace targets::judging

@@ -5,6 +5,7 @@
 
 #include <gtest/gtest.h>
 
+#include "k8s/api/time_zone.hpp"
 #include "k8s/api/timestamp.hpp"
 
 namespace gates {
@@ -15,7 +16,7 @@ using namespace std::chrono_literals;
 Window allow(std::string_view schedule, std::chrono::seconds duration, const char* zone = "UTC") {
   const auto cron = parse_cron(schedule);
   EXPECT_TRUE(cron) << schedule;
-  return {*cron, duration, find_zone(zone).value()};
+  return {*cron, duration, k8s::find_zone(zone).value()};
 }
 
 Window deny(std::string_view schedule, std::chrono::seconds duration, const char* zone = "UTC") {

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "gates/spec/window.hpp"
+#include "k8s/api/time_zone.hpp"
 #include "k8s/api/timestamp.hpp"
 
 namespace gates {
@@ -55,12 +56,12 @@ TEST(Cron, GivesTheNextTimeOrSaysWhatIsWrong) {
 TEST(Zone, IsFoundOnlyByItsIanaName) {
   for (const char* name :
        {"UTC", "Etc/GMT+5", "America/Argentina/La_Rioja", "EST5EDT", "America/Port-au-Prince"}) {
-    EXPECT_TRUE(find_zone(name)) << name;
+    EXPECT_TRUE(k8s::find_zone(name)) << name;
   }
   for (const char* name :
        {"", "Local", "localtime", "Europe", "Europe/", "europe/berlin", "/usr/share/zoneinfo/UTC",
         "Europe/../UTC", "file:UTC", "right/UTC", "Fixed/UTC+01:00:00", "Europe//Berlin"}) {
-    EXPECT_FALSE(find_zone(name)) << name;
+    EXPECT_FALSE(k8s::find_zone(name)) << name;
   }
 }
 
