@@ -258,6 +258,29 @@ spec:
                             description: 'Write ready: {}. Each object must be ready by the rules for
                               its kind.'
                             type: object
+                          cel:
+                            description: Tests each object in CEL, where it is self. An error makes the
+                              target Unknown. Only for a Gate or ClusterGate.
+                            type: object
+                            required:
+                            - ready
+                            properties:
+                              inProgress:
+                                description: While this is true, the object is not ready yet.
+                                type: string
+                                maxLength: 4096
+                              failed:
+                                description: Otherwise, if this is true, the object has failed.
+                                type: string
+                                maxLength: 4096
+                              ready:
+                                description: Otherwise, if this is true, the object passes.
+                                type: string
+                                maxLength: 4096
+                              message:
+                                description: A string that is shown while the object does not pass.
+                                type: string
+                                maxLength: 4096
                 minItems: 1
               operation:
                 description: How the targets combine when there is no expression.
@@ -353,14 +376,14 @@ spec:
                 && size(t.selector.labelSelector.matchExpressions) > 0)))).indexOf(false)])'
             - rule: (oldSelf.hasValue() && oldSelf.value() == self) || self.targets.all(t, !has(t.validators)
                 || t.validators.all(v, has(v.atLeast) || has(v.matchCondition) || has(v.jsonPointer) ||
-                has(v.ready)))
+                has(v.ready) || has(v.cel)))
               optionalOldSelf: true
               fieldPath: .targets
-              message: targets[].validators has an empty entry; give it atLeast, matchCondition, jsonPointer
-                or ready
+              message: targets[].validators has an empty entry; give it atLeast, matchCondition, jsonPointer,
+                ready or cel
               messageExpression: '''targets[%d].validators has an empty entry; give it atLeast, matchCondition,
-                jsonPointer or ready''.format([self.targets.map(t, !has(t.validators) || t.validators.all(v,
-                has(v.atLeast) || has(v.matchCondition) || has(v.jsonPointer) || has(v.ready))).indexOf(false)])'
+                jsonPointer, ready or cel''.format([self.targets.map(t, !has(t.validators) || t.validators.all(v,
+                has(v.atLeast) || has(v.matchCondition) || has(v.jsonPointer) || has(v.ready) || has(v.cel))).indexOf(false)])'
             - rule: (oldSelf.hasValue() && oldSelf.value() == self) || self.targets.all(t, !(has(t.name)
                 && size(t.name) > 0) || self.targets.exists_one(u, has(u.name) && u.name == t.name))
               optionalOldSelf: true

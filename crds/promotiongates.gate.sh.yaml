@@ -293,6 +293,25 @@ spec:
                             description: 'Write ready: {}. Each object must be ready by the rules for
                               its kind.'
                             type: object
+                          cel:
+                            description: Tests each object in CEL, where it is self. An error makes the
+                              target Unknown. Only for a Gate or ClusterGate.
+                            type: object
+                            required:
+                            - ready
+                            properties:
+                              inProgress:
+                                description: While this is true, the object is not ready yet.
+                                type: string
+                              failed:
+                                description: Otherwise, if this is true, the object has failed.
+                                type: string
+                              ready:
+                                description: Otherwise, if this is true, the object passes.
+                                type: string
+                              message:
+                                description: A string that is shown while the object does not pass.
+                                type: string
               serviceAccountName:
                 description: The account that steps act as.
                 type: string
@@ -519,6 +538,26 @@ spec:
                                       description: 'Write ready: {}. Each object must be ready by the
                                         rules for its kind.'
                                       type: object
+                                    cel:
+                                      description: Tests each object in CEL, where it is self. An error
+                                        makes the target Unknown. Only for a Gate or ClusterGate.
+                                      type: object
+                                      required:
+                                      - ready
+                                      properties:
+                                        inProgress:
+                                          description: While this is true, the object is not ready yet.
+                                          type: string
+                                        failed:
+                                          description: Otherwise, if this is true, the object has failed.
+                                          type: string
+                                        ready:
+                                          description: Otherwise, if this is true, the object passes.
+                                          type: string
+                                        message:
+                                          description: A string that is shown while the object does not
+                                            pass.
+                                          type: string
               health:
                 description: Targets that say whether the current Bundle is running.
                 type: array
@@ -678,6 +717,25 @@ spec:
                             description: 'Write ready: {}. Each object must be ready by the rules for
                               its kind.'
                             type: object
+                          cel:
+                            description: Tests each object in CEL, where it is self. An error makes the
+                              target Unknown. Only for a Gate or ClusterGate.
+                            type: object
+                            required:
+                            - ready
+                            properties:
+                              inProgress:
+                                description: While this is true, the object is not ready yet.
+                                type: string
+                              failed:
+                                description: Otherwise, if this is true, the object has failed.
+                                type: string
+                              ready:
+                                description: Otherwise, if this is true, the object passes.
+                                type: string
+                              message:
+                                description: A string that is shown while the object does not pass.
+                                type: string
               verify:
                 description: Targets that must hold before the Bundle has cleared.
                 type: array
@@ -837,6 +895,25 @@ spec:
                             description: 'Write ready: {}. Each object must be ready by the rules for
                               its kind.'
                             type: object
+                          cel:
+                            description: Tests each object in CEL, where it is self. An error makes the
+                              target Unknown. Only for a Gate or ClusterGate.
+                            type: object
+                            required:
+                            - ready
+                            properties:
+                              inProgress:
+                                description: While this is true, the object is not ready yet.
+                                type: string
+                              failed:
+                                description: Otherwise, if this is true, the object has failed.
+                                type: string
+                              ready:
+                                description: Otherwise, if this is true, the object passes.
+                                type: string
+                              message:
+                                description: A string that is shown while the object does not pass.
+                                type: string
               verifyTimeout:
                 description: When to give up on verify; 1h by default. A duration such as 90s or 1h30m.
                 type: string

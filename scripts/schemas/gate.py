@@ -161,6 +161,16 @@ def json_pointer() -> Schema:
     )
 
 
+def cel_rule() -> dict[str, Schema]:
+    """The expressions that say what ready means."""
+    return {
+        "inProgress": text("While this is true, the object is not ready yet.", 4096),
+        "failed": text("Otherwise, if this is true, the object has failed.", 4096),
+        "ready": text("Otherwise, if this is true, the object passes.", 4096),
+        "message": text("A string that is shown while the object does not pass.", 4096),
+    }
+
+
 def validator() -> Schema:
     """One entry of a target's validators."""
     at_least = record(
@@ -189,6 +199,12 @@ def validator() -> Schema:
             "matchCondition": match_condition,
             "jsonPointer": json_pointer(),
             "ready": record(ready, {}),
+            "cel": record(
+                "Tests each object in CEL, where it is self. An error makes the target Unknown. "
+                "Only for a Gate or ClusterGate.",
+                cel_rule(),
+                required="ready",
+            ),
         },
     )
 
@@ -235,7 +251,8 @@ def spec_rules() -> list[Schema]:
     """The rules that span several fields."""
     labels = "t.selector.labelSelector"
     terms = f"{filled(labels + '.matchLabels')} || {filled(labels + '.matchExpressions')}"
-    keys = "has(v.atLeast) || has(v.matchCondition) || has(v.jsonPointer) || has(v.ready)"
+    tests = ("atLeast", "matchCondition", "jsonPointer", "ready", "cel")
+    keys = " || ".join(f"has(v.{key})" for key in tests)
     return [
         target_rule(
             f"{filled('t.selector.name')} != (has({labels}) && ({terms}))",
@@ -243,7 +260,8 @@ def spec_rules() -> list[Schema]:
         ),
         target_rule(
             f"!has(t.validators) || t.validators.all(v, {keys})",
-            "validators has an empty entry; give it atLeast, matchCondition, jsonPointer or ready",
+            "validators has an empty entry; give it atLeast, matchCondition, jsonPointer, ready "
+            "or cel",
         ),
         target_rule(
             f"!{filled('t.name')} || self.targets.exists_one(u, has(u.name) && u.name == t.name)",

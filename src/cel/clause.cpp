@@ -121,10 +121,11 @@ class ClauseWriter {
 
 }  // namespace
 
-Clause deciding_clause(const Program& program, const boost::json::value& self, bool result) {
+Clause deciding_clause(const Program& program, const boost::json::value& self, bool result,
+                       Budget left) {
   Clause clause{.value = result};
   const Node* node = &program.root();
-  Budget budget;
+  Budget budget{left.left / 32};
   Context context(self, budget);
   try {
     while (const Node* part = deciding_part(*node, clause.value, context)) node = part;
@@ -137,6 +138,7 @@ Clause deciding_clause(const Program& program, const boost::json::value& self, b
   const bool compares = node->op == Op::Call && node->args.size() == 2 &&
                         is_literal(node->args[1]) && reading_in(node->args[0], self);
   clause.plain = clause.readings.size() == 1 && (compares || reading_in(*node, self));
+  clause.equates = clause.value ? node->calls("==") || node->calls("in") : node->calls("!=");
   if (compares && (node->calls("==") || node->calls("in"))) {
     Clause constant;
     ClauseWriter(program.text(), self, constant).write(node->args[1]);

@@ -28,11 +28,15 @@ struct Clause {
   std::vector<Reading> readings;
   /// It only compares one field with constants, so that field's value tells the whole story.
   bool plain = false;
+  /// It shows that two values are equal.
+  bool equates = false;
   /// If it is `field == X` or `field in X`, the text of the constant X.
   std::string wanted;
 };
 
-/// Why `program.test(self)` gave `result`. It has a budget of its own, of `max_cost`.
-Clause deciding_clause(const Program& program, const boost::json::value& self, bool result);
+/// Why `program.test(self)` gave `result`. Finding out spends a part of what is `left`, but does
+/// not take it from later evaluations.
+Clause deciding_clause(const Program& program, const boost::json::value& self, bool result,
+                       Budget left = {});
 
 }  // namespace cel

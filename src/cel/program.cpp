@@ -134,6 +134,7 @@ void Program::bind(Node& node) {
     note(node, "there is no now: a result depends on the object alone");
   }
   if (node.op != Op::Call) return;
+  if (node.calls("condition")) calls_condition_ = true;
   node.overloads = overloads_for(node);
   if (node.overloads.empty()) {
     const std::size_t count = node.args.size() - (node.method ? 1 : 0);

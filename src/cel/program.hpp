@@ -48,6 +48,8 @@ class Program {
   /// Whether it has a `filter(...).all(...)`, which is true when nothing passes the filter.
   bool has_all_after_filter() const { return has_all_after_filter_; }
 
+  bool calls_condition() const { return calls_condition_; }
+
   /// An error quotes the part of the expression that failed, and never a value.
   reactor::Result<Output> evaluate(const boost::json::value& self, Budget& budget) const;
 
@@ -65,6 +67,7 @@ class Program {
   std::vector<std::string> mistakes_;
   std::size_t patterns_ = 0;
   bool has_all_after_filter_ = false;
+  bool calls_condition_ = false;
 };
 
 }  // namespace cel

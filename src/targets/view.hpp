@@ -24,6 +24,15 @@ struct Tally {
   std::size_t found = 0;
   std::size_t passed = 0;
   std::size_t failed = 0;
+  std::size_t unknown = 0;
+
+  /// Counts an object in, or with a `step` of -1, out again.
+  void count(Outcome outcome, int step = 1) {
+    found += step;
+    if (outcome == Outcome::Passes) passed += step;
+    if (outcome == Outcome::Failed) failed += step;
+    if (outcome == Outcome::Unknown) unknown += step;
+  }
 
   bool operator==(const Tally&) const = default;
 };
@@ -36,7 +45,7 @@ struct TargetView {
   /// Whether the kind is namespaced. Like the rest, it means something only when Synced.
   bool namespaced = true;
   Tally tally;
-  /// The first `max_named_objects`: failed ones first, then by namespace and name.
+  /// The first `max_named_objects`: by outcome, then by namespace and name.
   std::vector<Blocker> blockers;
 };
 

@@ -8,22 +8,16 @@ namespace targets {
 TargetView view_of(const Target& target, std::span<const boost::json::value* const> objects,
                    Disclosure disclosure) {
   TargetView view{.availability = k8s::Availability::Synced,
-                  .namespaced = objects.empty() && !target.selection.ns.empty(),
-                  .tally = {.found = objects.size()}};
+                  .namespaced = objects.empty() && !target.selection.ns.empty()};
   const auto comes_first = [](const Blocker& a, const Blocker& b) {
-    const bool a_waits = a.verdict.outcome != Outcome::Failed;
-    const bool b_waits = b.verdict.outcome != Outcome::Failed;
-    return std::tie(a_waits, a.ns, a.name) < std::tie(b_waits, b.ns, b.name);
+    return std::tie(b.verdict.outcome, a.ns, a.name) < std::tie(a.verdict.outcome, b.ns, b.name);
   };
   for (const boost::json::value* object : objects) {
     const std::string_view ns = k8s::string_at(*object, {"metadata", "namespace"});
     if (!ns.empty()) view.namespaced = true;
     Verdict verdict = judge(target, *object, disclosure);
-    if (verdict.outcome == Outcome::Passes) {
-      ++view.tally.passed;
-      continue;
-    }
-    if (verdict.outcome == Outcome::Failed) ++view.tally.failed;
+    view.tally.count(verdict.outcome);
+    if (verdict.outcome == Outcome::Passes) continue;
     Blocker blocker{std::string(ns), std::string(k8s::string_at(*object, {"metadata", "name"})),
                     std::move(verdict)};
     const auto place = std::ranges::upper_bound(view.blockers, blocker, comes_first);

@@ -53,6 +53,7 @@ def author(cluster, api, user):
     "validator",
     [
         CONTENT,
+        objects.cel("has(data.password)"),
         json_pointer("/data/password", "^a", operator="Matches"),
         json_pointer("/data/password", operator="NotIn", values=["aGk="]),
         json_pointer("/metadata/annotations/note", "x"),
@@ -77,7 +78,7 @@ def test_comparing_content_needs_get_on_secrets(cluster, api, user, author, vali
         target("Secret", "s", json_pointer("/data/password", operator="DoesNotExist")),
         target("Secret", "s", json_pointer("/type", "Opaque")),
         target("Secret", "s", json_pointer("/metadata/name", valueFrom="/metadata/labels/app")),
-        target("ConfigMap", "s", CONTENT),
+        target("ConfigMap", "s", CONTENT, objects.cel("data.a == 'b'")),
         target("example.com/v1/Secret", "s", CONTENT),
     ],
 )

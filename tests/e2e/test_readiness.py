@@ -10,6 +10,7 @@ from support.waiting import wait_until
 
 CASES = ROOT / "tests/targets/judge/cases"
 REASONS = {"passes": "ConditionMet", "waits": "ConditionNotMet", "fails": "Failed"}
+REASONS |= {"errs": "ExpressionError"}
 
 
 def merged(base, patch):
@@ -36,7 +37,7 @@ def judged(api, name):
     return get_gate(api, name)["status"]["targetConditions"][0]
 
 
-@pytest.mark.parametrize("file", ["custom", "projects", "validators"])
+@pytest.mark.parametrize("file", ["custom", "projects", "validators", "cel"])
 def test_the_operator_gives_each_case_its_verdict(api, start_operator, file):
     groups = load(CASES / f"{file}.yaml")
     for kind in {group["kind"] for group in groups} - {f"{objects.WIDGET_API}/Widget"}:

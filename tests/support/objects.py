@@ -58,6 +58,11 @@ def ready() -> Object:
     return {"ready": {}}
 
 
+def cel(expression: str, **others: str | None) -> Object:
+    """A cel validator whose `ready` is this expression."""
+    return {"cel": {"ready": expression, **others}}
+
+
 def gate(name: str, *targets: Object, metadata: Object | None = None, **spec: Any) -> Object:
     """A Gate. Here further keywords go into the spec."""
     body = {"spec": {"targets": list(targets), **spec}}

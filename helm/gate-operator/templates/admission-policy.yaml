@@ -21,12 +21,13 @@ spec:
       expression: oldObject == null || object.spec.targets != oldObject.spec.targets
   variables:
     # Where Secrets' content is compared. The empty string is every namespace.
+    # A policy cannot tell what a cel validator reads, so each one counts.
     - name: namespaces0
       expression: >-
         object.spec.targets.filter(t,
           t.selector.kind.lowerAscii() == 'secret' && !t.selector.apiVersion.contains('.') &&
           t.?validators.orValue([]).exists(v,
-            has(v.jsonPointer) &&
+            has(v.cel) || has(v.jsonPointer) &&
             !(v.jsonPointer.?operator.orValue('') in ['Exists', 'DoesNotExist']) &&
             [v.jsonPointer.pointer, v.jsonPointer.?valueFrom.orValue('/type')].exists(p,
               !(p in ['/type', '/metadata/name', '/metadata/labels']) &&
@@ -48,7 +49,7 @@ spec:
       messageExpression: >-
         'comparing the content of a Secret needs the right to get Secrets in ' +
         ({{ $left }}[0] == '' ? 'every namespace' : 'the namespace ' + {{ $left }}[0]) +
-        '; the operators Exists and DoesNotExist do not'
+        "; so does any cel validator, but jsonPointer's Exists and DoesNotExist do not"
     {{- end }}
     - reason: Forbidden
       expression: >-

@@ -40,6 +40,9 @@ std::string describe_unwanted_pass(const targets::Target& target) {
   if (const auto* field = std::get_if<targets::JsonPointer>(&target.validators[0])) {
     return fmt::format("passes the test of {}, and must not", field->pointer);
   }
+  if (std::holds_alternative<targets::CelRule>(target.validators[0])) {
+    return "passes the cel validator, and must not";
+  }
   return "is ready, and must not be";
 }
 

@@ -38,12 +38,11 @@ TargetSummary summarize_target(Source& source, const targets::Target& target) {
   targets::Tally tally;
   seen.view = source.select(target, [&](const json::value& object) {
     const targets::Outcome outcome = judge(target, object, targets::Disclosure::Everything).outcome;
-    ++tally.found;
-    if (outcome == targets::Outcome::Failed) ++tally.failed;
+    tally.count(outcome);
     if (outcome != targets::Outcome::Passes) {
       seen.blocking.push_back(object);
       if (seen.blocking.size() == most_held) keep_first_blockers(target, seen.blocking);
-    } else if (++tally.passed <= targets::max_named_objects) {
+    } else if (tally.passed <= targets::max_named_objects) {
       seen.passing.push_back(object);
     }
   });

@@ -154,7 +154,10 @@ class Evaluator {
       const Truth truth = targets::truth_of(target, view.availability, view.tally);
       std::string_view reason = reasons::condition_not_met;
       if (truth == Truth::True) reason = reasons::condition_met;
-      if (truth == Truth::Unknown) reason = reasons::error_while_fetching;
+      if (truth == Truth::Unknown) {
+        const bool read = view.availability == k8s::Availability::Synced;
+        reason = read ? reasons::expression_error : reasons::error_while_fetching;
+      }
       if (view.availability == k8s::Availability::NotServed) reason = reasons::kind_not_served;
       if ((survey_.failed & targets::only(i)) != 0) reason = reasons::failed;
       const auto* before = k8s::find_condition(in_.previous.targets, target.name);

@@ -32,6 +32,7 @@ inline constexpr std::string_view condition_not_met = "ConditionNotMet";
 inline constexpr std::string_view failed = "Failed";
 inline constexpr std::string_view kind_not_served = "KindNotServed";
 inline constexpr std::string_view error_while_fetching = "ErrorWhileFetching";
+inline constexpr std::string_view expression_error = "ExpressionError";
 
 }  // namespace reasons
 

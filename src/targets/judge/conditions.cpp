@@ -75,6 +75,13 @@ Verdict Conditions::fail_on(std::string_view type, std::string_view status) cons
   return first_not_passing({check_trusted(type, found), failed(describe(type, *found.entry))});
 }
 
+std::string Conditions::describe(std::string_view type) const {
+  const Found found = find(type);
+  if (found.entry == nullptr) return describe_absence(type);
+  Verdict trust = check_trusted(type, found);
+  return trust.outcome != Outcome::Passes ? std::move(trust.detail) : describe(type, *found.entry);
+}
+
 Verdict Conditions::check_trusted(std::string_view type, const Found& found) const {
   if (found.contradicted) {
     return not_yet(

@@ -51,6 +51,9 @@ class Conditions {
   /// As `wait_while`, but a fresh condition is a failure.
   Verdict fail_on(std::string_view type, std::string_view status = "True") const;
 
+  /// How the condition stands, in words: missing, stale, or its status and cause.
+  std::string describe(std::string_view type) const;
+
  private:
   using Found = k8s::FoundCondition;
 

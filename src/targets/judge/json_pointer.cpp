@@ -5,6 +5,7 @@
 
 #include "k8s/api/pointer.hpp"
 #include "targets/judge/compare.hpp"
+#include "targets/judge/disclosure.hpp"
 #include "targets/judge/verdict.hpp"
 
 namespace targets::judging {
@@ -13,28 +14,12 @@ namespace {
 namespace json = boost::json;
 using Operator = JsonPointer::Operator;
 
-enum class Visibility { Shown, OutsideStatus, SecretContent };
-
 /// A field that a validator points at.
 struct Pointed {
   std::string_view pointer;
   const json::value& value;
   Visibility visibility;
 };
-
-bool is_within(std::string_view pointer, std::string_view parent) {
-  return pointer.starts_with(parent) &&
-         (pointer.size() == parent.size() || pointer[parent.size()] == '/');
-}
-
-Visibility visibility_of(std::string_view pointer, const k8s::Kind& kind, Disclosure disclosure) {
-  if (kind.group().empty() && equal_ignoring_case(kind.name, "Secret") && pointer != "/type" &&
-      pointer != "/metadata/name" && !is_within(pointer, "/metadata/labels")) {
-    return Visibility::SecretContent;
-  }
-  const bool shown = disclosure == Disclosure::Everything || is_within(pointer, "/status");
-  return shown ? Visibility::Shown : Visibility::OutsideStatus;
-}
 
 std::string in_quotes(std::string_view text) { return fmt::format("\"{}\"", abbreviate(text)); }
 

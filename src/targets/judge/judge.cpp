@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "targets/judge/cel_rule.hpp"
 #include "targets/judge/conditions.hpp"
 #include "targets/judge/json_pointer.hpp"
 #include "targets/judge/ready/ready.hpp"
@@ -16,7 +17,8 @@ ConditionParts parts_matched(const MatchCondition& validator) {
 }
 
 Verdict judge_validator(const Validator& validator, const k8s::Kind& kind,
-                        const boost::json::value& object, Disclosure disclosure) {
+                        const boost::json::value& object, Disclosure disclosure,
+                        cel::Budget& budget) {
   if (const auto* pointer = std::get_if<JsonPointer>(&validator)) {
     return judge_pointer(*pointer, kind, object, disclosure);
   }
@@ -26,6 +28,9 @@ Verdict judge_validator(const Validator& validator, const k8s::Kind& kind,
     return Conditions(object, k8s::value_at(object, {"status"}), parts_matched(*match), disclosure)
         .need(match->type, match->status);
   }
+  if (const auto* rule = std::get_if<CelRule>(&validator)) {
+    return judge_cel(*rule, kind, object, disclosure, budget);
+  }
   return judge_ready(kind, object, disclosure);
 }
 
@@ -34,10 +39,12 @@ Verdict judge_validator(const Validator& validator, const k8s::Kind& kind,
 
 Verdict judge(const Target& target, const boost::json::value& object, Disclosure disclosure) {
   Verdict result = judging::passes();
+  // One for all the validators, or their number would multiply the limit.
+  cel::Budget budget;
   for (const Validator& validator : target.validators) {
-    Verdict verdict = judging::judge_validator(validator, target.kind, object, disclosure);
-    if (verdict.outcome == Outcome::Failed) return verdict;
-    if (result.outcome == Outcome::Passes) result = std::move(verdict);
+    Verdict verdict = judging::judge_validator(validator, target.kind, object, disclosure, budget);
+    if (verdict.outcome == Outcome::Unknown) return verdict;
+    if (verdict.outcome > result.outcome) result = std::move(verdict);
   }
   return result;
 }
@@ -49,6 +56,8 @@ k8s::Fields fields_read(const Target& target) {
       judging::add_pointer_fields(fields, *pointer);
     } else if (const auto* match = std::get_if<MatchCondition>(&validator)) {
       judging::add_condition_fields(fields, "/status", judging::parts_matched(*match));
+    } else if (const auto* rule = std::get_if<CelRule>(&validator)) {
+      judging::add_cel_fields(fields, *rule, target.kind);
     } else {
       judging::add_ready_fields(fields, target.kind);
     }

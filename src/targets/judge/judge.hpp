@@ -8,7 +8,14 @@
 
 namespace targets {
 
-enum class Outcome { Passes, NotYet, Failed };
+/// Where an object has several, or objects are listed, the later ones here come first.
+enum class Outcome {
+  Passes,
+  NotYet,
+  Failed,
+  /// An expression gave an error, so nobody can say that the object does not pass.
+  Unknown,
+};
 
 /// The result of testing one object with a target's validators.
 struct Verdict {

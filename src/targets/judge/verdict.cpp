@@ -10,6 +10,8 @@ Verdict not_yet(std::string_view detail) {
 
 Verdict failed(std::string_view detail) { return {Outcome::Failed, not_yet(detail).detail}; }
 
+Verdict unknown(std::string_view detail) { return {Outcome::Unknown, not_yet(detail).detail}; }
+
 Verdict first_not_passing(std::initializer_list<Verdict> verdicts) {
   for (const Verdict& verdict : verdicts) {
     if (verdict.outcome != Outcome::Passes) return verdict;

@@ -15,9 +15,10 @@ inline constexpr std::size_t max_detail_bytes = 320;
 
 inline Verdict passes() { return {Outcome::Passes, {}}; }
 
-/// These two make the detail printable and bound it.
+/// These three make the detail printable and bound it.
 Verdict not_yet(std::string_view detail);
 Verdict failed(std::string_view detail);
+Verdict unknown(std::string_view detail);
 
 /// The first verdict that does not pass; a pass if all do.
 Verdict first_not_passing(std::initializer_list<Verdict> verdicts);

@@ -12,6 +12,10 @@
 #include "k8s/api/kind.hpp"
 #include "k8s/api/selector.hpp"
 
+namespace cel {
+class Program;
+}
+
 namespace re2 {
 class RE2;
 }
@@ -56,8 +60,16 @@ struct JsonPointer {
 
 struct Ready {};
 
+/// What ready means, in CEL. Any but `ready` may be null.
+struct CelRule {
+  std::shared_ptr<const cel::Program> in_progress;
+  std::shared_ptr<const cel::Program> failed;
+  std::shared_ptr<const cel::Program> ready;
+  std::shared_ptr<const cel::Program> message;
+};
+
 /// A test of one object.
-using Validator = std::variant<MatchCondition, JsonPointer, Ready>;
+using Validator = std::variant<MatchCondition, JsonPointer, Ready, CelRule>;
 
 /// The greatest count and percentage among a target's `atLeast` entries.
 struct AtLeast {

@@ -152,7 +152,7 @@ std::string parse_target_name(const Field& item, std::span<const Target> earlier
 
 std::vector<Target> parse_targets(const Field& list, const TargetOwner& owner) {
   std::vector<Target> targets(list.list(max_targets));
-  std::size_t patterns = 0;
+  Compiled compiled;
   for (std::size_t i = 0; i < targets.size(); ++i) {
     const Field item = list[i];
     Target& target = targets[i];
@@ -161,7 +161,8 @@ std::vector<Target> parse_targets(const Field& list, const TargetOwner& owner) {
     if (!readable) continue;
     parse_target_selector(item["selector"], owner, target);
     const Field validators = item["validators"];
-    parse_validators(validators, secret_content_of(target, owner), patterns, target);
+    parse_validators(validators, {secret_content_of(target, owner), owner.allows_cel}, compiled,
+                     target);
     if (!target.selection.name.empty() && target.at_least && target.at_least->count > 1) {
       validators.warn("ask for several objects, but a name selects only one");
     }

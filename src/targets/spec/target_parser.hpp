@@ -19,6 +19,8 @@ struct TargetOwner {
   /// Empty if cluster-scoped, or in a file that leaves the namespace to kubectl.
   std::string_view ns;
   Policy policy;
+  /// Off where the targets' text has placeholders, whose values would become part of an expression.
+  bool allows_cel = false;
 };
 
 /// Reads a list of targets, which may be absent. The result is usable only if it had no mistake,

@@ -170,9 +170,30 @@ JsonPointer parse_json_pointer(const Field& field, SecretContent secret_content,
   return out;
 }
 
-void parse_validator(const Field& item, SecretContent secret_content, std::size_t& patterns,
+CelRule parse_cel_validator(const Field& field, ValidatorRights rights, Compiled& compiled) {
+  if (!rights.cel) {
+    field.error("is only for a Gate or ClusterGate; target a Gate that has it");
+    return {};
+  }
+  if (!field.object({"inProgress", "failed", "ready", "message", "current"})) return {};
+  if (const Field current = field["current"]; current.present() || current.is_null()) {
+    current.error("is called ready here");
+  }
+  const CelRule rule = parse_cel_rule(field, compiled);
+  const auto guard = [&](std::string_view key, const cel::Program* program) {
+    if (program == nullptr || !reads_secret_content(*program)) return;
+    guard_secret_content(field[key], rights.secret_content);
+  };
+  guard("inProgress", rule.in_progress.get());
+  guard("failed", rule.failed.get());
+  guard("ready", rule.ready.get());
+  guard("message", rule.message.get());
+  return rule;
+}
+
+void parse_validator(const Field& item, ValidatorRights rights, Compiled& compiled,
                      Target& target) {
-  const Field::Names keys{"atLeast", "matchCondition", "jsonPointer", "ready"};
+  const Field::Names keys{"atLeast", "matchCondition", "jsonPointer", "ready", "cel"};
   if (!item.object(keys)) return;
   for (const std::string_view key : keys) {
     // The API server would drop the key, and with it a test that the author meant to have.
@@ -189,14 +210,18 @@ void parse_validator(const Field& item, SecretContent secret_content, std::size_
     ++unset;
   }
   if (const Field field = item["jsonPointer"]; !is_unset_struct(field, "pointer", "value")) {
-    target.validators.emplace_back(parse_json_pointer(field, secret_content, patterns));
+    target.validators.emplace_back(
+        parse_json_pointer(field, rights.secret_content, compiled.patterns));
   } else if (field.present()) {
     ++unset;
   }
   if (item["ready"].object({})) target.validators.emplace_back(Ready{});
+  if (const Field field = item["cel"]; field.present()) {
+    target.validators.emplace_back(parse_cel_validator(field, rights, compiled));
+  }
 
   if (item.value().get_object().size() == unset) {
-    item.error("is empty; give it atLeast, matchCondition, jsonPointer or ready");
+    item.error("is empty; give it atLeast, matchCondition, jsonPointer, ready or cel");
   }
 }
 
@@ -207,11 +232,10 @@ bool is_secret_content(std::string_view pointer) {
          pointer != "/metadata/labels" && !pointer.starts_with("/metadata/labels/");
 }
 
-void parse_validators(const Field& list, SecretContent secret_content, std::size_t& patterns,
+void parse_validators(const Field& list, ValidatorRights rights, Compiled& compiled,
                       Target& target) {
   const std::size_t count = list.list(max_validators);
-  for (std::size_t i = 0; i < count; ++i)
-    parse_validator(list[i], secret_content, patterns, target);
+  for (std::size_t i = 0; i < count; ++i) parse_validator(list[i], rights, compiled, target);
   target.validators.shrink_to_fit();
 }
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "targets/spec/cel_parser.hpp"
 #include "targets/spec/field.hpp"
 #include "targets/spec/target.hpp"
 
@@ -13,8 +14,6 @@ inline constexpr std::size_t max_value_bytes = 16384;
 inline constexpr std::size_t max_values = 256;
 inline constexpr std::size_t max_pattern_bytes = 1024;
 inline constexpr std::int64_t max_pattern_memory = 256 << 10;
-/// In one list of targets.
-inline constexpr std::size_t max_patterns = 64;
 inline constexpr std::int64_t max_count = 2147483647;
 
 /// Whether a validator may compare a Secret's content. Doubtful allows it, with a warning.
@@ -23,8 +22,14 @@ enum class SecretContent { Allowed, Doubtful, Refused };
 /// Whether a pointer into a Secret leads to more than its type, name and labels.
 bool is_secret_content(std::string_view pointer);
 
-/// Reads a target's `validators` into `target`. `patterns` counts the regular expressions so far.
-void parse_validators(const Field& list, SecretContent secret_content, std::size_t& patterns,
+/// What the validators of one target may do.
+struct ValidatorRights {
+  SecretContent secret_content = SecretContent::Allowed;
+  bool cel = false;
+};
+
+/// Reads a target's `validators` into `target`.
+void parse_validators(const Field& list, ValidatorRights rights, Compiled& compiled,
                       Target& target);
 
 }  // namespace targets

@@ -336,3 +336,14 @@ spec:
     - selector: {apiVersion: v1, kind: ConfigMap, name: settings}
   windows:
     - {schedule: "@daily", duration: 1h, timeZone: /usr/share/zoneinfo/UTC}
+---
+apiVersion: gate.sh/v1alpha1
+kind: Gate
+metadata:
+  name: unknown-cel-method
+  namespace: default
+  annotations: {at: /spec/targets/0/validators/0/cel/ready, says: 'no method startswith'}
+spec:
+  targets:
+    - selector: {apiVersion: v1, kind: Pod, name: web}
+      validators: [cel: {ready: "status.phase.startswith('R')"}]

@@ -13,6 +13,7 @@
 #include "k8s/yaml/documents.hpp"
 #include "reactor/text.hpp"
 #include "targets/judge/verdict.hpp"
+#include "targets/spec/cel_parser.hpp"
 
 namespace targets::judging {
 namespace {
@@ -58,6 +59,13 @@ Validator validator_from(const json::value& entry) {
     return MatchCondition{std::string(k8s::string_at(match, {"type"})),
                           std::string(status.empty() ? "True" : status),
                           k8s::true_at(match, {"allowStale"})};
+  }
+  if (const auto& rule = k8s::value_at(entry, {"cel"}); rule.is_object()) {
+    Problems problems;
+    Compiled compiled;
+    CelRule parsed = parse_cel_rule(Field(rule, problems), compiled);
+    EXPECT_FALSE(has_errors(problems)) << describe_errors(problems, 1000);
+    return parsed;
   }
   const json::value& fields = k8s::value_at(entry, {"jsonPointer"});
   if (fields.is_null()) return Ready{};
@@ -119,7 +127,8 @@ void add_cases(const json::value& group, std::string_view key, Outcome outcome,
 
 std::vector<Case> read_cases() {
   std::vector<Case> cases;
-  for (const std::string file : {"workloads", "cluster", "custom", "projects", "validators"}) {
+  for (const std::string file :
+       {"workloads", "cluster", "custom", "projects", "validators", "cel"}) {
     std::ostringstream text;
     text << std::ifstream("tests/targets/judge/cases/" + file + ".yaml").rdbuf();
     const std::size_t before = cases.size();
@@ -128,6 +137,7 @@ std::vector<Case> read_cases() {
       add_cases(group.value, "passes", Outcome::Passes, cases);
       add_cases(group.value, "waits", Outcome::NotYet, cases);
       add_cases(group.value, "fails", Outcome::Failed, cases);
+      add_cases(group.value, "errs", Outcome::Unknown, cases);
     }
     EXPECT_GT(cases.size(), before) << file << " was not read: run from the repository's root";
   }
@@ -249,6 +259,9 @@ TEST(FieldsRead, AreNoMoreThanTheValidatorsNeed) {
 
 TEST(FieldsRead, HoldNoClockAndNoMessageOfAGate) {
   for (const Case& one : read_cases()) {
+    // A user may read anything.
+    if (!one.target.validators.empty() && std::holds_alternative<CelRule>(one.target.validators[0]))
+      continue;
     for (const std::string& field : fields_read(one.target)) {
       EXPECT_FALSE(field.ends_with("Time") || field.ends_with("At") || field == "/status" ||
                    field.ends_with("/conditions"))

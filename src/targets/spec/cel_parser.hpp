@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+
+#include "targets/spec/field.hpp"
+#include "targets/spec/target.hpp"
+
+namespace targets {
+
+/// These two are for one list of targets.
+inline constexpr std::size_t max_patterns = 64;
+inline constexpr std::size_t max_cel_bytes = 32 << 10;
+
+/// What a list of targets has had compiled so far.
+struct Compiled {
+  std::size_t patterns = 0;
+  std::size_t cel_bytes = 0;
+};
+
+/// Reads `inProgress`, `failed`, `ready` and `message`. The caller checks for other keys.
+CelRule parse_cel_rule(const Field& field, Compiled& compiled);
+
+/// Whether, given a Secret, it reads more than the type, name, labels and which fields exist.
+bool reads_secret_content(const cel::Program& program);
+
+}  // namespace targets
