@@ -40,26 +40,19 @@ targets::TargetView TargetWatch::view() const {
 }
 
 void TargetWatch::on_object(const k8s::Object& object, bool was_selected, bool is_selected) {
-  bool passed_before = false;
+  using enum targets::Outcome;
+  targets::Outcome before = Passes;
   if (was_selected) {
-    --tally_.found;
-    if (blocking_.erase({true, &object}) > 0) {
-      --tally_.failed;
-    } else if (blocking_.erase({false, &object}) == 0) {
-      --tally_.passed;
-      passed_before = true;
+    for (const targets::Outcome outcome : {NotYet, Failed, Unknown}) {
+      if (blocking_.erase({outcome, &object}) > 0) before = outcome;
     }
+    tally_.count(before, -1);
   }
   if (is_selected) {
-    ++tally_.found;
     const targets::Outcome outcome = verdict_on(object).outcome;
-    if (outcome == targets::Outcome::Passes) {
-      ++tally_.passed;
-      if (passed_before) return;
-    } else {
-      tally_.failed += outcome == targets::Outcome::Failed ? 1 : 0;
-      blocking_.insert({outcome == targets::Outcome::Failed, &object});
-    }
+    tally_.count(outcome);
+    if (outcome != Passes) blocking_.insert({outcome, &object});
+    if (outcome == Passes && was_selected && before == Passes) return;
   }
   on_availability();
 }

@@ -44,11 +44,12 @@ class TargetWatch final : k8s::Listener {
  private:
   /// An object that does not pass, ordered as a view names them.
   struct Blocking {
-    bool failed;
+    targets::Outcome outcome;
     const k8s::Object* object;
 
     bool operator<(const Blocking& other) const {
-      return failed != other.failed ? failed : object->key() < other.object->key();
+      return outcome != other.outcome ? outcome > other.outcome
+                                      : object->key() < other.object->key();
     }
   };
 
