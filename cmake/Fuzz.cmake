@@ -7,7 +7,7 @@ add_executable(gate-fuzz tests/fuzz/main.cpp tests/fuzz/targets.cpp ${parsers}
                src/targets/view_of.cpp
                src/k8s/cache/projection.cpp src/k8s/config/kubeconfig.cpp
                src/reactor/base64.cpp src/reactor/http/url.cpp src/reactor/text.cpp)
-target_include_directories(gate-fuzz PRIVATE src tests)
+target_include_directories(gate-fuzz PRIVATE src tests ${GATE_GENERATED})
 target_compile_options(gate-fuzz PRIVATE -fsanitize=fuzzer)
 target_link_options(gate-fuzz PRIVATE -fsanitize=fuzzer)
 target_link_libraries(gate-fuzz PRIVATE Boost::json Boost::url fmt::fmt yaml-cpp OpenSSL::Crypto

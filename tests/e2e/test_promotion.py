@@ -598,5 +598,9 @@ def test_the_analysis_run_recipe_follows_the_run_of_its_own_bundle(api):
     again = {"spec": {"gate": "analysis-run", "bundle": "v2", "actor": "admin"}}
     api.create(objects.manifest(objects.GATE_API, "Passage", "again", again))
     wait_for_activity(api, "analysis-run", "Verifying", "from before")
+    # A run that was stopped is Successful too, so it is not enough without the Rollout.
     argo("AnalysisRun", "last", {"status": {"phase": "Successful"}}, labels={"bundle": "v2"})
+    wait_for_activity(api, "analysis-run", "Verifying", "waiting for Rollout")
+    generation = api.get("Rollout", "shop")["metadata"]["generation"]
+    api.set_status("Rollout", "shop", {"observedGeneration": str(generation), "phase": "Healthy"})
     wait_for_status(api, "Bundle", "v2", lambda s: s.get("cleared"))

@@ -1,5 +1,7 @@
 """Readiness and the validators, on objects as a real API server stores them."""
 
+import time
+
 import pytest
 
 from support import ROOT, objects
@@ -37,9 +39,9 @@ def judged(api, name):
     return get_gate(api, name)["status"]["targetConditions"][0]
 
 
-@pytest.mark.parametrize("file", ["custom", "projects", "validators", "cel"])
+@pytest.mark.parametrize("file", ["custom", "projects", "validators", "cel", "catalogue/*"])
 def test_the_operator_gives_each_case_its_verdict(api, start_operator, file):
-    groups = load(CASES / f"{file}.yaml")
+    groups = [group for path in sorted(CASES.glob(f"{file}.yaml")) for group in load(path)]
     for kind in {group["kind"] for group in groups} - {f"{objects.WIDGET_API}/Widget"}:
         api_group, version, short_kind = kind.split("/")
         crd = objects.crd(api_group, short_kind, version=version)
@@ -84,7 +86,7 @@ def workload(kind, name, status, **spec):
 
 def test_a_deployment_is_not_ready_in_mid_rollout(api, operator):
     for name, replicas, counts, message in [
-        ("updating", 3, {"updatedReplicas": 1}, "updatedReplicas is 1, expected spec.replicas"),
+        ("updating", 3, {"updatedReplicas": 1}, "updatedReplicas is 1, fewer than its spec"),
         ("draining", 1, {"replicas": 2}, "old or surplus pods"),
     ]:
         obj = objects.deployment(name, replicas=replicas)
@@ -97,6 +99,31 @@ def test_a_deployment_is_not_ready_in_mid_rollout(api, operator):
 
     watch(api, objects.deployment("counted"), json_pointer("/status/readyReplicas", "1"))
     wait_for_state(api, "counted", "Opened")
+
+
+def test_a_rollback_is_not_failed_by_the_timeout_before_it(api, operator):
+    watch(api, objects.deployment("web"))
+    wait_for_state(api, "web", "Opened")
+    edited = max(
+        entry["time"] for entry in api.get("Deployment", "web")["metadata"]["managedFields"]
+    )
+
+    def now():
+        return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+
+    wait_until(lambda: now() > edited, "the next second")
+    late = condition("Progressing", False) | {"reason": "ProgressDeadlineExceeded"}
+    api.set_status(
+        "Deployment", "web", {"replicas": 2, "conditions": [late | {"lastUpdateTime": now()}]}
+    )
+    wait_for_condition(api, "web", "Stalled", "True", "TargetFailed", state="Closed")
+
+    generation = api.patch("Deployment", "web", {"spec": {"minReadySeconds": 1}})["metadata"][
+        "generation"
+    ]
+    api.set_status("Deployment", "web", {"observedGeneration": generation})
+    found = wait_for_state(api, "web", "Closed", message="edited since")
+    assert condition_of(found, "Stalled").get("status") != "True"
 
 
 def test_stateful_sets_and_daemon_sets(api, operator):

@@ -1,4 +1,5 @@
-# Clears a Bundle once the AnalysisRun that Argo Rollouts starts for it has succeeded.
+# Clears a Bundle once the AnalysisRun that Argo Rollouts starts for it has succeeded,
+# and the Rollout is Healthy.
 # The account needs get and patch on the Rollout, which has a background analysis.
 apiVersion: gate.sh/v1alpha1
 kind: PromotionGate
@@ -26,3 +27,7 @@ spec:
         labelSelector: {matchLabels: {bundle: "${{ bundle.name }}"}}
       # Runs from an earlier crossing of this Bundle never count, so do not ask for all.
       validators: [{ready: {}, atLeast: {count: 1}}]
+    # An aborted Rollout stops its run, which then counts as Successful.
+    - name: Rollout
+      selector: {apiVersion: argoproj.io/v1alpha1, kind: Rollout, name: shop}
+      validators: [ready: {}]

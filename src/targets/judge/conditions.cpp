@@ -42,9 +42,9 @@ Conditions::Conditions(const boost::json::value& object, const boost::json::valu
       parts_(parts),
       disclosure_(disclosure) {}
 
-std::string_view Conditions::reason(std::string_view type) const {
+std::string_view Conditions::text(std::string_view type, std::string_view key) const {
   const Found found = find(type);
-  return found.entry != nullptr ? k8s::string_at(*found.entry, {"reason"}) : std::string_view();
+  return found.entry != nullptr ? k8s::string_at(*found.entry, {key}) : std::string_view();
 }
 
 Verdict Conditions::need(std::string_view type, std::string_view status) const {

@@ -37,7 +37,9 @@ class Conditions {
   bool has(std::string_view type) const { return find(type).entry != nullptr; }
 
   /// Empty if there is no such condition.
-  std::string_view reason(std::string_view type) const;
+  std::string_view reason(std::string_view type) const { return text(type, "reason"); }
+  std::string_view message(std::string_view type) const { return text(type, "message"); }
+  std::string_view text(std::string_view type, std::string_view key) const;
 
   /// Passes if the condition is there with this status.
   Verdict need(std::string_view type, std::string_view status = "True") const;

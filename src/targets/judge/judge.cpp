@@ -31,7 +31,7 @@ Verdict judge_validator(const Validator& validator, const k8s::Kind& kind,
   if (const auto* rule = std::get_if<CelRule>(&validator)) {
     return judge_cel(*rule, kind, object, disclosure, budget);
   }
-  return judge_ready(kind, object, disclosure);
+  return judge_ready(kind, object, disclosure, budget);
 }
 
 }  // namespace

@@ -33,6 +33,10 @@ bool same_source(const json::value& left, const json::value& right, bool verbati
       return same_source(one, other, verbatim);
     });
   }
+  // Go's JSON makes every number a double, which rounds long integers.
+  if (left.is_number() && right.is_number()) {
+    return left.to_number<double>() == right.to_number<double>();
+  }
   if (!left.is_object() || !right.is_object()) return left == right;
   const auto agrees = [&](const json::key_value_pair& member, const json::value& other) {
     const json::value& twin = k8s::value_at(other, {member.key()});
@@ -117,13 +121,31 @@ Verdict need_application_state(const Subject& subject, std::string_view aspect,
                              in_parentheses(application_error(subject)), wanted));
 }
 
+/// Whether the last operation is known to have synced another revision or source than the present.
+bool operation_is_outdated(const Subject& subject) {
+  const json::value& result = k8s::value_at(subject.status, {"operationState", "syncResult"});
+  const json::value& sync = k8s::value_at(subject.status, {"sync"});
+  const auto differs = [&](const json::value& present, std::string_view key) {
+    const json::value& then = k8s::value_at(result, {key});
+    const json::value& now = k8s::value_at(present, {key});
+    return !is_zero_value(then) && !is_zero_value(now) && !same_source(then, now);
+  };
+  const json::value& compared = k8s::value_at(sync, {"comparedTo"});
+  return differs(sync, "revision") || differs(sync, "revisions") || differs(compared, "source") ||
+         differs(compared, "sources");
+}
+
 Verdict check_synced(const Subject& subject) {
   Verdict synced = need_application_state(subject, "sync", "Synced");
   const json::value& operation = k8s::value_at(subject.status, {"operationState"});
   const std::string_view phase = k8s::string_at(operation, {"phase"});
-  if (synced.outcome == Outcome::Passes || (phase != "Failed" && phase != "Error")) return synced;
-  return failed("it is not Synced and its last sync operation failed" +
-                in_parentheses(k8s::string_at(operation, {"message"})));
+  if (phase != "Failed" && phase != "Error") return synced;
+  const std::string why = in_parentheses(k8s::string_at(operation, {"message"}));
+  if (synced.outcome != Outcome::Passes) {
+    return failed("it is not Synced and its last sync operation failed" + why);
+  }
+  // A PostSync hook that fails leaves it Synced and Healthy.
+  return operation_is_outdated(subject) ? synced : failed("the sync of this revision failed" + why);
 }
 
 Verdict judge_application(const Subject& subject) {
@@ -132,68 +154,37 @@ Verdict judge_application(const Subject& subject) {
                             need_application_state(subject, "health", "Healthy")});
 }
 
-Verdict judge_application_set(const Subject& subject) {
-  return first_not_passing({subject.conditions.wait_while("ErrorOccurred"),
-                            subject.conditions.wait_while("RolloutProgressing"),
-                            subject.conditions.need("ResourcesUpToDate")});
-}
-
-/// With `workloadRef` the pod template is in a Deployment, whose generation is tracked apart.
-Verdict check_workload_observed(const Subject& subject) {
-  if (k8s::value_at(subject.spec, {"workloadRef"}).is_null()) return passes();
-  const auto wanted = generation_in(k8s::value_at(
-      subject.object, {"metadata", "annotations", "rollout.argoproj.io/workload-generation"}));
-  const auto seen = generation_in(k8s::value_at(subject.status, {"workloadObservedGeneration"}));
-  if (!wanted || wanted == seen) return passes();
-  return not_yet("status is stale: its controller has not observed the latest referenced workload");
-}
-
-/// By the phase: the Available condition stays True all through a canary.
-Verdict judge_rollout(const Subject& subject) {
-  return first_not_passing({check_workload_observed(subject), check_not_set(subject, "paused"),
-                            judge_word(subject, "phase", {"Healthy"}, {"Degraded"},
-                                       k8s::string_at(subject.status, {"message"}))});
-}
-
-Verdict judge_analysis(const Subject& subject) {
-  return judge_word(subject, "phase", {"Successful"}, {"Failed", "Error"},
-                    k8s::string_at(subject.status, {"message"}));
-}
-
-Verdict judge_workflow(const Subject& subject) {
-  return judge_word(subject, "phase", {"Succeeded"}, {"Failed", "Error"},
-                    k8s::string_at(subject.status, {"message"}));
-}
-
 }  // namespace
 
 Rules argo_rules() {
-  constexpr std::string_view group = "argoproj.io";
-  const k8s::Fields phase = {"/status/phase", "/status/message"};
   return {
-      {.group = group,
+      {.group = "argoproj.io",
        .kinds = {"Application"},
        .judge = judge_application,
-       .fields = {"/operation/~?", "/spec/source", "/spec/sources", "/spec/destination",
-                  "/spec/sourceHydrator/syncSource", "/spec/sourceHydrator/drySource/repoURL",
-                  "/status/sync/status", "/status/sync/comparedTo/~?",
-                  "/status/sync/comparedTo/source", "/status/sync/comparedTo/sources",
-                  "/status/sync/comparedTo/destination", "/status/health/status",
-                  "/status/operationState/phase", "/status/operationState/message",
-                  "/status/sourceHydrator/currentOperation/phase", "/status/conditions/~*/type",
-                  "/status/conditions/~*/message"},
+       .fields = {"/operation/~?",
+                  "/spec/source",
+                  "/spec/sources",
+                  "/spec/destination",
+                  "/spec/sourceHydrator/syncSource",
+                  "/spec/sourceHydrator/drySource/repoURL",
+                  "/status/sync/status",
+                  "/status/sync/comparedTo/~?",
+                  "/status/sync/comparedTo/source",
+                  "/status/sync/comparedTo/sources",
+                  "/status/sync/comparedTo/destination",
+                  "/status/health/status",
+                  "/status/operationState/phase",
+                  "/status/operationState/message",
+                  "/status/sourceHydrator/currentOperation/phase",
+                  "/status/conditions/~*/type",
+                  "/status/conditions/~*/message",
+                  "/status/sync/revision",
+                  "/status/sync/revisions",
+                  "/status/operationState/syncResult/revision",
+                  "/status/operationState/syncResult/revisions",
+                  "/status/operationState/syncResult/source",
+                  "/status/operationState/syncResult/sources"},
        .tracks_generation = false},
-      {group, {"ApplicationSet"}, judge_application_set, custom_conditions},
-      {group,
-       {"Rollout"},
-       judge_rollout,
-       std::nullopt,
-       {"/spec/paused", "/spec/workloadRef/~?", "/status/phase", "/status/message",
-        "/status/workloadObservedGeneration",
-        "/metadata/annotations/rollout.argoproj.io~1workload-generation"}},
-      {group, {"AnalysisRun", "Experiment"}, judge_analysis, std::nullopt, phase},
-      {group, {"Workflow"}, judge_workflow, std::nullopt, phase},
-      existence_rule(group, {"AppProject", "AnalysisTemplate", "ClusterAnalysisTemplate"}),
   };
 }
 

@@ -35,8 +35,17 @@ Verdict judge_autoscaler(const Subject& subject) {
   if (!subject.conditions.has("AbleToScale")) {
     return not_yet("condition AbleToScale is missing (only autoscaling/v2 shows conditions)");
   }
+  // Scaling is disabled on purpose, while the workload is scaled to zero.
+  const bool disabled = subject.conditions.reason("ScalingActive") == "ScalingDisabled";
+  return first_not_passing({subject.conditions.need("AbleToScale"),
+                            disabled ? passes() : subject.conditions.need("ScalingActive")});
+}
+
+/// A budget that allows no disruption is working, unless that is because it cannot be worked out.
+Verdict judge_disruption_budget(const Subject& subject) {
+  const bool broken = subject.conditions.reason("DisruptionAllowed") == "SyncFailed";
   return first_not_passing(
-      {subject.conditions.need("AbleToScale"), subject.conditions.need("ScalingActive")});
+      {check_observed(subject), broken ? subject.conditions.need("DisruptionAllowed") : passes()});
 }
 
 Verdict judge_definition(const Subject& subject) {
@@ -137,7 +146,7 @@ Rules cluster_rules() {
                judge_migration,
                explained_conditions}),
       {"autoscaling", {"HorizontalPodAutoscaler"}, judge_autoscaler, built_in_conditions},
-      {"policy", {"PodDisruptionBudget"}, check_status_fresh},
+      {"policy", {"PodDisruptionBudget"}, judge_disruption_budget, explained_conditions},
   };
   // Listed one by one: many other groups that end in .k8s.io belong to custom kinds.
   for (const std::string_view group :

@@ -47,7 +47,9 @@ bool reports_on(const Subject& subject, const json::value& entry, const json::va
   };
   const auto wanted_port = k8s::integer_at(wanted, {"port"});
   const auto seen_port = k8s::integer_at(seen, {"port"});
-  return same("name") && same("sectionName") && same("kind", "Gateway") &&
+  // A reference with no section is to every listener, and some controllers report on each.
+  const bool any_section = k8s::string_at(wanted, {"sectionName"}).empty();
+  return same("name") && (any_section || same("sectionName")) && same("kind", "Gateway") &&
          same("namespace", k8s::string_at(subject.object, {"metadata", "namespace"})) &&
          (!wanted_port || !seen_port || wanted_port == seen_port);
 }
@@ -74,6 +76,13 @@ Verdict judge_route(const Subject& subject) {
   return passes();
 }
 
+k8s::Fields with_conditions_of(std::string_view holder, k8s::Fields fields) {
+  add_condition_fields(fields, holder, custom_conditions);
+  return fields;
+}
+
+}  // namespace
+
 Verdict judge_policy(const Subject& subject) {
   Verdict verdict = not_yet("no ancestor has accepted it: status.ancestors is empty");
   for (const json::value& entry : k8s::array_at(subject.status, {"ancestors"})) {
@@ -83,13 +92,6 @@ Verdict judge_policy(const Subject& subject) {
   }
   return verdict;
 }
-
-k8s::Fields with_conditions_of(std::string_view holder, k8s::Fields fields) {
-  add_condition_fields(fields, holder, custom_conditions);
-  return fields;
-}
-
-}  // namespace
 
 Rules gateway_rules() {
   constexpr std::string_view group = "gateway.networking.k8s.io";

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "targets/judge/cel_rule.hpp"
+#include "targets/judge/ready/catalogue.hpp"
 #include "targets/judge/ready/rule.hpp"
 
 namespace targets::judging {
@@ -10,7 +12,7 @@ namespace {
 Rules all_rules() {
   Rules rules;
   for (const auto family :
-       {workload_rules, cluster_rules, argo_rules, gateway_rules, addon_rules}) {
+       {workload_rules, cluster_rules, argo_rules, gateway_rules, flux_rules, own_rules}) {
     for (Rule& rule : family()) rules.push_back(std::move(rule));
   }
   return rules;
@@ -42,8 +44,11 @@ bool is_retrying(const Rule& rule, const Subject& subject) {
 
 }  // namespace
 
-Verdict judge_ready(const k8s::Kind& kind, const boost::json::value& object,
-                    Disclosure disclosure) {
+Verdict judge_ready(const k8s::Kind& kind, const boost::json::value& object, Disclosure disclosure,
+                    cel::Budget& budget) {
+  if (const CelRule* listed = catalogue_rule(kind)) {
+    return judge_cel(*listed, kind, object, disclosure, budget);
+  }
   const Rule& rule = rule_for(kind);
   const boost::json::value& status = k8s::value_at(object, {"status"});
   const Subject subject{
@@ -57,6 +62,7 @@ Verdict judge_ready(const k8s::Kind& kind, const boost::json::value& object,
 }
 
 void add_ready_fields(k8s::Fields& fields, const k8s::Kind& kind) {
+  if (const CelRule* listed = catalogue_rule(kind)) return add_cel_fields(fields, *listed, kind);
   const Rule& rule = rule_for(kind);
   fields.insert(fields.end(), rule.fields.begin(), rule.fields.end());
   if (rule.conditions) add_condition_fields(fields, "/status", *rule.conditions);

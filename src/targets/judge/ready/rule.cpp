@@ -18,9 +18,20 @@ Verdict check_status_fresh(const Subject& subject) {
                      subject.object, subject.disclosure);
 }
 
+Verdict check_observed(const Subject& subject) {
+  if (generation_in(k8s::value_at(subject.status, {"observedGeneration"}))) return passes();
+  return not_yet("its controller has not reported on it: status.observedGeneration is missing");
+}
+
 Verdict check_not_set(const Subject& subject, std::string_view flag) {
   if (!k8s::true_at(subject.spec, {flag})) return passes();
   return not_yet(fmt::format("it is {}", flag == "suspend" ? "suspended" : flag));
+}
+
+Verdict too_few(std::string_view key, std::int64_t count, std::optional<std::int64_t> wanted) {
+  return not_yet(
+      fmt::format("status.{} is {}, {}", key, count,
+                  wanted ? fmt::format("expected {}", *wanted) : "fewer than its spec asks for"));
 }
 
 Verdict judge_word(const Subject& subject, std::string_view key, Words ready, Words failures,

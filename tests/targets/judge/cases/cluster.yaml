@@ -48,6 +48,7 @@ waits:
 kind: autoscaling/v2/HorizontalPodAutoscaler
 passes:
   scaling: {with: {status: {conditions: [&able {type: AbleToScale, status: "True"}, {type: ScalingActive, status: "True"}]}}}
+  its workload is at zero: {with: {status: {conditions: [*able, {type: ScalingActive, status: "False", reason: ScalingDisabled}]}}}
 waits:
   new: {says: AbleToScale is missing}
   no metrics: {with: {status: {conditions: [*able, {type: ScalingActive, status: "False"}]}}, says: ScalingActive is False}
@@ -106,7 +107,12 @@ waits:
 kind: policy/v1/PodDisruptionBudget
 passes:
   observed: {with: {status: {observedGeneration: 2}}}
+  it allows no disruption:
+    with: {status: {observedGeneration: 2, conditions: [{type: DisruptionAllowed, status: "False", reason: InsufficientPods}]}}
 waits:
+  new: {with: {status: {disruptionsAllowed: 0}}, says: has not reported}
+  it cannot be worked out:
+    {with: {status: {observedGeneration: 2, conditions: [{type: DisruptionAllowed, status: "False", reason: SyncFailed}]}}, says: SyncFailed}
   stale: {with: {status: {observedGeneration: 1}}, says: stale}
 ---
 kind: v1/ConfigMap
@@ -123,7 +129,7 @@ kind: rbac.authorization.k8s.io/v1/Role
 passes:
   exists: {}
 ---
-kind: snapshot.storage.k8s.io/v1/VolumeSnapshot
+kind: groupsnapshot.storage.k8s.io/v1beta1/VolumeGroupSnapshot
 waits:
   a custom kind despite its group: {says: reports no readiness}
 ---

@@ -5,12 +5,30 @@ passes:
   Ready with no generation: {with: {status: {observedGeneration: null}}}
   Ready as a boolean: {with: {status: {conditions: [{type: Ready, status: true}]}}}
   Available: {with: {status: {conditions: [{type: Available, status: "True"}]}}}
-  Ready comes before the rest: {with: {status: {phase: Pending, conditions: [{type: Healthy, status: "False"}, *ready]}}}
+  a phase that is neither good nor bad: {with: {status: {phase: Serving}}}
+  a word that only looks like a warning: {with: {status: {conditions: [*ready, {type: Installed, status: "True"}]}}}
+  negated warnings: {with: {status: {conditions: [*ready, {type: NoErrors, status: "True"}, {type: NotDegraded, status: "True"}]}}}
+  Progressing has ended: {with: {status: {conditions: [*ready, {type: Progressing, status: "True", reason: NewReplicaSetAvailable}]}}}
+  a flag: {with: {status: {conditions: null, ready: true}}}
+  green: {with: {status: {conditions: null, health: green}}}
+  Running with its replicas ready: {with: {spec: {replicas: 2}, status: {conditions: null, phase: Running, readyReplicas: 2}}}
+  a policy that is accepted: {with: {status: {conditions: null, ancestors: [{conditions: [{type: Accepted, status: "True"}]}]}}}
   warnings that are False:
     with: {status: {conditions: [{type: Degraded, status: "False"}, {type: Stalled, status: "False"}, *ready]}}
   a plain phase: {with: {status: {conditions: null, phase: Succeeded}}}
   a plain state: {with: {status: {conditions: null, state: READY}}}
 waits:
+  Ready but not Healthy: {with: {status: {conditions: [*ready, {type: Healthy, status: "False"}]}}, says: Healthy is False}
+  Ready but Upgrading: {with: {status: {phase: Upgrading, message: to v2}}, says: phase is Upgrading (to v2)}
+  Ready with an error: {with: {status: {conditions: [*ready, {type: NodeError, status: "True"}]}}, says: NodeError}
+  Progressing: {with: {status: {conditions: [*ready, {type: Progressing, status: "True", reason: PodsNotReady}]}}, says: Progressing}
+  only Synced: {with: {status: {conditions: [{type: Synced, status: "True"}]}}, says: reports no readiness}
+  a flag against it: {with: {status: {ready: false}}, says: status.ready is false}
+  red: {with: {status: {health: {status: red}}}, says: health is red}
+  in mid-rollout: {with: {spec: {replicas: 31}, status: {readyReplicas: 31, updatedReplicas: 2}}, says: updatedReplicas is 2, hides: "31"}
+  a replica is unavailable: {with: {status: {unavailableReplicas: 1}}, says: unavailableReplicas is 1}
+  a policy that is refused:
+    {with: {status: {conditions: null, ancestors: [{conditions: [{type: Accepted, status: "False"}]}]}}, says: Accepted is False}
   no status: {with: {status: null}, says: use a matchCondition or jsonPointer}
   null conditions: {with: {status: {conditions: null}}, says: reports no readiness}
   malformed conditions: {with: {status: {conditions: [null, 3, Ready, {type: 1}, []]}}, says: reports no readiness}
@@ -36,6 +54,9 @@ waits:
   a message that would steer a terminal:
     {with: {status: {conditions: [{type: Ready, status: "False", message: "a\n\e[2Jb"}]}}, says: 'a\n\x1b[2Jb'}
 fails:
+  a failed phase: {with: {status: {conditions: null, phase: failed}}, says: phase is failed}
+  Complete, but failed: {with: {status: {conditions: [{type: Complete, status: "True", reason: JobFailed}]}}, says: JobFailed}
+  timed out: {with: {status: {conditions: [*ready, {type: Progressing, status: "False", reason: ProgressDeadlineExceeded}]}}}
   Stalled: {with: {status: {conditions: [*ready, {type: Stalled, status: "True", reason: BadPath}]}}, says: BadPath}
   Failed and Degraded:
     {with: {status: {conditions: [{type: Degraded, status: "True"}, {type: Failed, status: "True"}]}}, says: Failed is True}

@@ -13,7 +13,13 @@ passes:
   empty fields that Argo CD drops: {with: {spec: {source: {chart: "", directory: {recurse: false, jsonnet: {}}}}}}
   the same values:
     with: {spec: {source: &values {helm: {valuesObject: {cache: false}}}}, status: {sync: {comparedTo: {source: *values}}}}
-  synced despite its last operation: {with: {status: {operationState: {phase: Failed}}}}
+  an earlier revision failed: {with: {status: {sync: {revision: b}, operationState: {phase: Failed, syncResult: {revision: a}}}}}
+  another source failed:
+    with: {status: {sync: {revision: a}, operationState: {phase: Failed, syncResult: {revision: a, source: {path: old}}}}}
+  a long number that Argo CD has rounded:
+    with:
+      spec: {source: {helm: {valuesObject: {id: 1234567890123456789}}}}
+      status: {sync: {comparedTo: {source: {helm: {valuesObject: {id: 1234567890123456800}}}}}}
   several sources:
     with: {spec: {source: null, sources: [*source]}, status: {sync: {comparedTo: {source: {repoURL: ""}, sources: [*source]}}}}
   hydrated:
@@ -54,42 +60,11 @@ waits:
 fails:
   its sync failed:
     {with: {status: {sync: {status: OutOfSync}, operationState: {phase: Failed, message: hook failed}}}, says: hook failed}
+  a PostSync hook of this revision failed:
+    with: {status: {sync: {revision: a}, operationState: {phase: Failed, message: smoke test, syncResult: {revision: a, source: *source}}}}
+    says: smoke test
+  an operation of an unknown revision failed: {with: {status: {operationState: {phase: Failed}}}, says: failed}
   its sync had an error: {with: {status: {sync: {status: OutOfSync}, operationState: {phase: Error}}}, says: failed}
----
-kind: argoproj.io/v1alpha1/ApplicationSet
-passes:
-  up to date: {with: {status: {conditions: [&current {type: ResourcesUpToDate, status: "True"}]}}}
-waits:
-  rolling: {with: {status: {conditions: [*current, {type: RolloutProgressing, status: "True"}]}}, says: RolloutProgressing}
----
-kind: argoproj.io/v1alpha1/Rollout
-object: {status: {observedGeneration: "2", phase: Healthy, conditions: [{type: Available, status: "True"}]}}
-passes:
-  healthy: {}
-waits:
-  new: {with: {status: null}, says: phase is missing}
-  stale: {with: {status: {observedGeneration: "1"}}, says: stale}
-  available in mid-canary: {with: {status: {phase: Paused, message: CanaryPauseStep}}, says: Paused (CanaryPauseStep)}
-  its workload changed:
-    with:
-      metadata: {annotations: {rollout.argoproj.io/workload-generation: "5"}}
-      spec: {workloadRef: {name: shop}}
-      status: {workloadObservedGeneration: "4"}
-    says: workload
-fails:
-  aborted: {with: {status: {phase: Degraded, message: RolloutAborted}}, says: RolloutAborted}
----
-kind: argoproj.io/v1alpha1/AnalysisRun
-passes:
-  successful: {with: {status: {phase: Successful}}}
-waits:
-  inconclusive: {with: {status: {phase: Inconclusive}}, says: Inconclusive}
----
-kind: argoproj.io/v1alpha1/Workflow
-waits:
-  running: {with: {status: {phase: Running}}, says: Running}
-fails:
-  error: {with: {status: {phase: Error}}, says: Error}
 ---
 kind: helm.toolkit.fluxcd.io/v2/HelmRelease
 object: {status: {observedGeneration: 2, conditions: [&ready {type: Ready, status: "True", observedGeneration: 2}]}}
@@ -125,22 +100,6 @@ passes:
 waits:
   new: {says: stale}
 ---
-kind: notification.toolkit.fluxcd.io/v1beta3/Alert
-passes:
-  has no status: {}
-waits:
-  suspended: {with: {spec: {suspend: true}}, says: suspended}
----
-kind: flagger.app/v1beta1/Canary
-passes:
-  initialized: {with: {status: {phase: Initialized}}}
-  promoted: {with: {status: {phase: Succeeded}}}
-waits:
-  new: {says: phase is missing}
-  promoting: {with: {status: {phase: Promoting}}, says: Promoting}
-fails:
-  rolled back: {with: {status: {phase: Failed}}, says: Failed}
----
 kind: cert-manager.io/v1/Certificate
 passes:
   valid while it is renewed:
@@ -148,32 +107,6 @@ passes:
 waits:
   first issue: {with: {status: {conditions: [*issuing, {type: Ready, status: "False", reason: DoesNotExist}]}}, says: DoesNotExist}
   a name added: {with: {status: {conditions: [{type: Ready, status: "True", observedGeneration: 1}]}}, says: stale}
----
-kind: cert-manager.io/v1/CertificateRequest
-passes:
-  issued: {with: {status: {conditions: [{type: Ready, status: "True"}]}}}
-waits:
-  pending: {with: {status: {conditions: [{type: Ready, status: "False", reason: Pending}]}}, says: Pending}
-fails:
-  denied: {with: {status: {conditions: [{type: Denied, status: "True"}]}}, says: Denied}
-  failed: {with: {status: {conditions: [{type: Ready, status: "False", reason: Failed}]}}, says: Failed}
----
-kind: acme.cert-manager.io/v1/Order
-passes:
-  valid: {with: {status: {state: valid}}}
-waits:
-  ready to be finalised: {with: {status: {state: ready}}, says: expected valid}
-fails:
-  invalid: {with: {status: {state: invalid}}, says: invalid}
----
-kind: external-secrets.io/v1/ExternalSecret
-object: {status: {syncedResourceVersion: 2-5f1c, conditions: [{type: Ready, status: "True", reason: SecretSynced}]}}
-passes:
-  synced: {}
-waits:
-  new: {with: {status: null}, says: reports no readiness}
-  a key added: {with: {status: {syncedResourceVersion: 1-5f1c}}, says: stale}
-  Ready with no Secret: {with: {status: {conditions: [{type: Ready, status: "True", reason: SecretMissing}]}}, says: does not exist}
 ---
 kind: rds.aws.upbound.io/v1beta1/Instance
 passes:
@@ -183,21 +116,6 @@ waits:
   an update refused: {with: {status: {conditions: [*ready, {type: Synced, status: "False", reason: ReconcileError}]}}, says: ReconcileError}
   an update not yet tried: {with: {status: {conditions: [*ready, {type: Synced, status: "True", observedGeneration: 1}]}}, says: stale}
   an update failed later: {with: {status: {conditions: [*ready, *synced, {type: LastAsyncOperation, status: "False"}]}}, says: LastAsync}
----
-kind: pkg.crossplane.io/v1/Provider
-object:
-  spec: {package: "aws:v1"}
-  status: {currentIdentifier: "aws:v1", conditions: [&healthy {type: Healthy, status: "True"}, &installed {type: Installed, status: "True"}]}
-passes:
-  installed and healthy: {}
-waits:
-  starting: {with: {status: {conditions: [*installed, {type: Healthy, status: Unknown}]}}, says: Healthy is Unknown}
-  unpacking: {with: {status: {conditions: [*healthy, {type: Installed, status: "False"}]}}, says: Installed is False}
-  an upgrade not yet seen: {with: {spec: {package: "aws:v2"}}, says: "aws:v1", never: "aws:v2"}
----
-kind: apiextensions.crossplane.io/v1/Composition
-passes:
-  exists: {}
 ---
 kind: gateway.networking.k8s.io/v1/Gateway
 object: {status: {conditions: [&accepted {type: Accepted, status: "True"}, {type: Programmed, status: "True"}]}}
@@ -227,6 +145,8 @@ object:
       - &edge {parentRef: {kind: Gateway, name: edge}, conditions: [&accepted {type: Accepted, status: "True", observedGeneration: 2}]}
 passes:
   accepted: {}
+  accepted by a listener that it does not name:
+    with: {status: {parents: [{parentRef: {name: edge, sectionName: https}, conditions: [*accepted]}]}}
   a former parent refuses it:
     with: {status: {parents: [{parentRef: {name: old}, conditions: &refused [{type: Accepted, status: "False"}]}, *edge]}}
 waits:
@@ -250,3 +170,33 @@ passes:
 waits:
   new: {says: no ancestor}
   not judged: {with: {status: {ancestors: [{ancestorRef: {name: edge}}]}}, says: ancestor edge}
+---
+kind: kustomize.toolkit.fluxcd.io/v1/Kustomization
+object:
+  status:
+    observedGeneration: 2
+    lastAppliedRevision: v1
+    lastAttemptedRevision: v1
+    conditions:
+      - &ready {type: Ready, status: "True"}
+      - &routine {type: Reconciling, status: "True", reason: Progressing, message: Detecting drift for revision v1 with a timeout of 1m}
+passes:
+  its interval has come round: {}
+waits:
+  it is fetching a new revision:
+    {with: {status: {conditions: [*ready, {<<: *routine, message: Fetching manifests for revision v12}]}}, says: Reconciling}
+  it is applying a new revision: {with: {status: {lastAttemptedRevision: v2}}, says: Reconciling}
+  it may be retrying: {with: {status: {conditions: [{type: Ready, status: Unknown}, *routine]}}, says: Ready is Unknown}
+---
+kind: kafka.strimzi.io/v1beta2/Kafka
+waits:
+  not ready: {with: {status: {conditions: [{type: NotReady, status: "True", message: no quorum}]}}, says: no quorum}
+---
+kind: s3.services.k8s.aws/v1alpha1/Bucket
+passes:
+  synced: {with: {status: {conditions: [&synced {type: ACK.ResourceSynced, status: "True"}]}}}
+waits:
+  creating: {with: {status: {conditions: [{type: ACK.ResourceSynced, status: "False"}]}}, says: ResourceSynced is False}
+  an error that is retried: {with: {status: {conditions: [*synced, {type: ACK.Recoverable, status: "True"}]}}, says: Recoverable}
+fails:
+  refused: {with: {status: {conditions: [*synced, {type: ACK.Terminal, status: "True"}]}}, says: Terminal}

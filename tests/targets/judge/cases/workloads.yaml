@@ -17,7 +17,7 @@ waits:
   new: {with: {status: null}, says: updatedReplicas is 0}
   stale: {with: {status: {observedGeneration: 1}}, says: stale, hides: "2"}
   one of three updated:
-    {with: {status: {updatedReplicas: 1}}, says: "updatedReplicas is 1, expected spec.replicas", hides: "3"}
+    {with: {status: {updatedReplicas: 1}}, says: "updatedReplicas is 1, fewer than its spec asks for", hides: "3"}
   an old pod remains:
     with:
       spec: {replicas: 1}
@@ -30,9 +30,6 @@ waits:
   still progressing:
     with: {status: {conditions: [*available, {type: Progressing, status: "True", reason: ReplicaSetUpdated}]}}
     says: ReplicaSetUpdated
-  paused:
-    with: {status: {conditions: [*available, {type: Progressing, status: Unknown, reason: DeploymentPaused}]}}
-    says: DeploymentPaused
   not Available:
     {with: {spec: {progressDeadlineSeconds: null}, status: {conditions: null}}, says: Available is missing}
   over quota:
@@ -139,3 +136,26 @@ waits:
     says: "Unschedulable: no room"
 fails:
   evicted: {with: {status: {phase: Failed, reason: Evicted}}, says: Evicted}
+---
+kind: apps/v1/Deployment
+object:
+  metadata: {managedFields: [&early {time: "2026-01-01T10:00:00Z"}, {subresource: status, time: "2026-01-01T10:20:00Z"}]}
+  spec: {replicas: 1, progressDeadlineSeconds: 600}
+  status:
+    {observedGeneration: 2, replicas: 2, updatedReplicas: 1, readyReplicas: 1, availableReplicas: 1,
+     conditions: [&available {type: Available, status: "True"},
+                  {type: Progressing, status: "False", reason: ProgressDeadlineExceeded, lastUpdateTime: "2026-01-01T10:10:00Z"}]}
+passes:
+  paused with every replica updated:
+    with: {spec: {paused: true}, status: {replicas: 1, conditions: &paused [*available, {type: Progressing, status: Unknown, reason: DeploymentPaused}]}}
+  an old pod is still ending:
+    with: {status: {replicas: 1, terminatingReplicas: 1, conditions: &ended [*available, {type: Progressing, status: "True", reason: NewReplicaSetAvailable}]}}
+waits:
+  rolled back after it timed out: {with: &edited {metadata: {managedFields: [*early, {time: "2026-01-01T10:10:00Z"}]}}, says: edited since}
+  paused before an update: {with: {status: {replicas: 1, updatedReplicas: 0, conditions: *paused}}, says: updatedReplicas is 0}
+  scaled to zero, with pods still ending:
+    with: {spec: {replicas: 0}, status: {replicas: 0, updatedReplicas: 0, readyReplicas: 0, availableReplicas: 0, terminatingReplicas: 2, conditions: *ended}}
+    says: terminatingReplicas is 2
+fails:
+  its one new replica timed out: {says: ProgressDeadlineExceeded}
+  edited, but still short of replicas: {with: {<<: *edited, status: {availableReplicas: 0}}, says: ProgressDeadlineExceeded}

@@ -1,0 +1,18 @@
+project: cert-manager
+rules:
+  - group: cert-manager.io
+    kinds: [CertificateRequest]
+    failed: >-
+      condition('Denied').status == 'True' ||
+      condition('InvalidRequest').status == 'True' ||
+      condition('Ready').reason == 'Failed'
+    ready: condition('Ready').status == 'True'
+  # In ACME, the state "ready" means only that the order may now be finalised.
+  - group: acme.cert-manager.io
+    kinds: [Order, Challenge]
+    failed: self.?status.state.orValue('') in ['invalid', 'errored', 'expired']
+    ready: self.?status.state.orValue('') == 'valid'
+    message: status.reason
+  - group: trust.cert-manager.io
+    kinds: [Bundle]
+    ready: condition('Synced').status == 'True'

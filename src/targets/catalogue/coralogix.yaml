@@ -1,0 +1,4 @@
+project: Coralogix
+rules:
+  - group: coralogix.com
+    ready: condition('RemoteSynced').status == 'True'

@@ -1,0 +1,5 @@
+project: MetalLB
+rules:
+  - group: metallb.io
+    kinds: [IPAddressPool, L2Advertisement, BGPAdvertisement, BGPPeer, BFDProfile, Community]
+    ready: "true"

@@ -1,0 +1,9 @@
+project: MinIO
+rules:
+  - group: minio.min.io
+    kinds: [Tenant]
+    failed: self.?status.currentState.orValue('').startsWith('Another MinIO Tenant')
+    ready: >-
+      self.?status.currentState.orValue('') == 'Initialized' &&
+      self.?status.healthStatus.orValue('') in ['', 'green']
+    message: status.healthMessage

@@ -1,0 +1,5 @@
+project: MySQL Operator
+rules:
+  - group: mysql.oracle.com
+    kinds: [InnoDBCluster]
+    ready: self.?status.cluster.status.orValue('') == 'ONLINE'

@@ -1,0 +1,44 @@
+project: Numaflow
+rules:
+  - group: numaflow.numaproj.io
+    kinds: [Pipeline]
+    inProgress: self.?spec.lifecycle.desiredPhase.orValue('') == 'Paused'
+    failed: self.?status.phase.orValue('') == 'Failed'
+    ready: >-
+      self.?status.phase.orValue('') == 'Running' &&
+      condition('Deployed').status == 'True' &&
+      condition('VerticesHealthy').status == 'True' &&
+      self.?status.conditions.orValue([]).all(c, c.status == 'True')
+    message: status.message
+  - group: numaflow.numaproj.io
+    kinds: [MonoVertex, Vertex]
+    inProgress: self.?spec.lifecycle.desiredPhase.orValue('') == 'Paused'
+    failed: self.?status.phase.orValue('') == 'Failed'
+    ready: >-
+      self.?status.phase.orValue('') == 'Running' &&
+      condition('Deployed').status == 'True' &&
+      condition('PodsHealthy').status == 'True' &&
+      self.?status.conditions.orValue([]).all(c, c.status == 'True')
+    message: status.message
+  - group: numaflow.numaproj.io
+    kinds: [InterStepBufferService]
+    inProgress: self.?spec.lifecycle.desiredPhase.orValue('') == 'Paused'
+    failed: self.?status.phase.orValue('') == 'Failed'
+    ready: >-
+      self.?status.phase.orValue('') == 'Running' &&
+      condition('Deployed').status == 'True' &&
+      condition('Configured').status == 'True' &&
+      self.?status.conditions.orValue([]).all(c, c.status == 'True')
+    message: status.message
+  - group: numaplane.numaproj.io
+    kinds: [PipelineRollout, MonoVertexRollout, ISBServiceRollout, NumaflowControllerRollout]
+    inProgress: >-
+      self.?status.upgradeInProgress.orValue('') != '' ||
+      condition('PipelinePausingOrPaused').status == 'True' ||
+      condition('MonoVertexPausingOrPaused').status == 'True' ||
+      condition('ProgressiveUpgradeSucceeded').status == 'False'
+    failed: self.?status.phase.orValue('') == 'Failed'
+    ready: >-
+      self.?status.phase.orValue('') == 'Deployed' &&
+      condition('ChildResourcesHealthy').status == 'True'
+    message: status.message

@@ -1,0 +1,14 @@
+project: Open Cluster Management
+rules:
+  - group: policy.open-cluster-management.io
+    kinds: [Policy, ConfigurationPolicy, OperatorPolicy, CertificatePolicy]
+    inProgress: >-
+      self.?spec.disabled.orValue(false) ||
+      has(self.?status.lastEvaluatedGeneration) &&
+      self.?status.lastEvaluatedGeneration.orValue(0) < metadata.?generation.orValue(0)
+    ready: self.?status.compliant.orValue('') == 'Compliant'
+  - group: cluster.open-cluster-management.io
+    kinds: [ManagedCluster]
+    ready: >-
+      condition('ManagedClusterJoined').status == 'True' &&
+      condition('ManagedClusterConditionAvailable').status == 'True'

@@ -1,0 +1,3 @@
+kind: metallb.io/v1beta1/IPAddressPool
+passes:
+  exists: {}

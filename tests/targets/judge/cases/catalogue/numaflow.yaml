@@ -1,0 +1,44 @@
+kind: numaflow.numaproj.io/v1alpha1/Pipeline
+object: {status: {phase: Running, conditions: [{type: Deployed, status: "True"}, {type: VerticesHealthy, status: "True"}]}}
+passes:
+  healthy: {}
+waits:
+  new: {with: {status: null}}
+  updating: {with: {status: {conditions: [{type: Deployed, status: "True"}, {type: VerticesHealthy, status: "False"}]}}}
+  pausing: {with: {spec: {lifecycle: {desiredPhase: Paused}}}}
+fails:
+  failed: {with: {status: {phase: Failed}}}
+---
+kind: numaflow.numaproj.io/v1alpha1/MonoVertex
+object: {status: {phase: Running, conditions: [{type: Deployed, status: "True"}, {type: PodsHealthy, status: "True"}]}}
+passes:
+  healthy: {}
+waits:
+  new: {with: {status: null}}
+  updating: {with: {status: {conditions: [{type: Deployed, status: "True"}, {type: PodsHealthy, status: "False"}]}}}
+  pausing: {with: {spec: {lifecycle: {desiredPhase: Paused}}}}
+fails:
+  failed: {with: {status: {phase: Failed}}}
+---
+kind: numaflow.numaproj.io/v1alpha1/InterStepBufferService
+object: {status: {phase: Running, conditions: [{type: Deployed, status: "True"}, {type: Configured, status: "True"}]}}
+passes:
+  healthy: {}
+waits:
+  new: {with: {status: null}}
+  updating: {with: {status: {conditions: [{type: Deployed, status: "True"}, {type: Configured, status: "False"}]}}}
+  pausing: {with: {spec: {lifecycle: {desiredPhase: Paused}}}}
+fails:
+  failed: {with: {status: {phase: Failed}}}
+---
+kind: numaplane.numaproj.io/v1alpha1/PipelineRollout
+object: {status: {phase: Deployed, conditions: [{type: ChildResourcesHealthy, status: "True"}]}}
+passes:
+  healthy: {}
+waits:
+  new: {with: {status: null}}
+  upgrading: {with: {status: {upgradeInProgress: Progressive}}}
+  unhealthy: {with: {status: {conditions: [{type: ChildResourcesHealthy, status: "False"}]}}}
+  paused: {with: {status: {conditions: [{type: ChildResourcesHealthy, status: "True"}, {type: PipelinePausingOrPaused, status: "True"}]}}}
+fails:
+  failed: {with: {status: {phase: Failed}}}

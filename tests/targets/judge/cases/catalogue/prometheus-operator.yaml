@@ -1,0 +1,3 @@
+kind: monitoring.coreos.com/v1/ServiceMonitor
+passes:
+  exists: {}

@@ -1,0 +1,3 @@
+kind: secrets-store.csi.x-k8s.io/v1/SecretProviderClass
+passes:
+  exists: {}

@@ -1,0 +1,3 @@
+kind: traefik.io/v1alpha1/IngressRoute
+passes:
+  exists: {}
