@@ -192,10 +192,8 @@ int main(int argc, char** argv) {
   auto transport = std::make_unique<Server>(loop, gates, words[1] == "label");
   Server& server = *transport;
   const auto client = k8s::connect(loop, std::move(transport));
-  k8s::Cache cache(loop, *client);
-  k8s::StatusWriter writer(loop, *client, {});
-  k8s::EventRecorder recorder(loop, *client, writer, "replay");
-  gates::Controller controller({loop, cache, writer, recorder}, {});
+  k8s::Runtime runtime(loop, *client, {.instance = "replay"});
+  gates::Controller controller(runtime, {});
   loop.advance(10s);
   if (controller.transitions().opened != gates) die("not every gate opened");
   const double start_seconds = cpu_seconds();
@@ -211,8 +209,5 @@ int main(int argc, char** argv) {
              steady.replay * scale, flipping.replay * scale, steady.parse * scale, start_seconds,
              usage.ru_maxrss);
 
-  writer.stop();
-  recorder.stop();
-  cache.stop();
-  controller.stop();
+  runtime.stop();
 }

@@ -6,20 +6,17 @@
 #include <memory>
 #include <string>
 
-#include "k8s/cache/cache.hpp"
-#include "k8s/write/services.hpp"
+#include "k8s/runtime/controller.hpp"
 #include "mirror/resource.hpp"
 
 namespace mirror {
 
-class Copier;
 class SharedSource;
 
 /// Keeps the copy of each Mirror of its shard.
-class Controller final : k8s::Observer {
+class Controller {
  public:
-  Controller(k8s::Services services, k8s::LabelSelector shard);
-  ~Controller();
+  explicit Controller(k8s::Runtime& runtime);
 
   void each_mirror(const std::function<void(const Status&)>& visit) const;
 
@@ -27,21 +24,15 @@ class Controller final : k8s::Observer {
   std::uint64_t copies_written() const { return copies_written_; }
 
  private:
-  friend class Copier;
-
-  void on_object(const k8s::Projected& object) override;
-  void on_removed(std::string_view ns, std::string_view name) override;
-  void on_availability() override {}
+  friend class MirrorReconciler;
 
   /// The source lives for as long as somebody holds it.
   std::shared_ptr<SharedSource> source_of(const Route& route);
 
-  k8s::Services services_;
-  k8s::LabelSelector shard_;
+  k8s::Runtime& runtime_;
   std::map<std::string, std::weak_ptr<SharedSource>> sources_;
-  std::map<std::string, std::unique_ptr<Copier>> mirrors_;
   std::uint64_t copies_written_ = 0;
-  k8s::Observation observation_;
+  k8s::Controller controller_;
 };
 
 }  // namespace mirror

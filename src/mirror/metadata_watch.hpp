@@ -10,7 +10,7 @@
 namespace mirror {
 
 /// Follows one Secret's or ConfigMap's metadata on the stream that gates use too.
-class MetadataWatch final : k8s::Listener {
+class MetadataWatch final : k8s::Subscriber {
  public:
   /// `on_change` is not called during construction, and must not start or end a watch.
   MetadataWatch(k8s::Cache& cache, std::string_view kind, std::string ns, std::string name,

@@ -5,7 +5,8 @@ namespace mirror {
 SharedSource::Use::Use(SharedSource& source, std::function<void()> on_change)
     : source_(source),
       on_change_(std::move(on_change)),
-      entry_(source.uses_.insert(source.uses_.end(), this)) {}
+      entry_(source.uses_.insert(source.uses_.end(), this)),
+      began_(source.loop_.tick()) {}
 
 SharedSource::Use::~Use() {
   need_content(false);
@@ -14,37 +15,47 @@ SharedSource::Use::~Use() {
 
 void SharedSource::Use::need_content(bool needed) {
   if (std::exchange(needed_, needed) != needed) needed ? ++source_.needs_ : --source_.needs_;
+  if (needed) source_.needed_since_ = std::max(source_.needed_since_, began_);
   if (source_.needs_ == 0) source_.content_.reset();
-  if (source_.should_read()) source_.slot_.request(k8s::StatusWriter::Priority::State);
+  if (source_.should_read()) source_.slot_.request(k8s::Writer::Priority::State);
 }
 
-SharedSource::SharedSource(k8s::Cache& cache, k8s::StatusWriter& writer, const Route& route)
-    : route_(route),
-      watch_(cache, route.kind, route.source_ns, route.source_name, [this] { tell(); }),
-      slot_(writer, *this, route_.source_ns) {}
+const Content* SharedSource::Use::content() const {
+  const bool usable = source_.is_current() && source_.content_request_.sent > began_;
+  return usable ? &*source_.content_ : nullptr;
+}
 
-const Content* SharedSource::content() const {
+SharedSource::SharedSource(k8s::Runtime& runtime, const Route& route)
+    : loop_(runtime.loop()),
+      route_(route),
+      watch_(runtime.cache(), route.kind, route.source_ns, route.source_name, [this] { tell(); }),
+      slot_(runtime.writer(), *this, route_.source_ns) {}
+
+bool SharedSource::is_current() const {
   const auto& metadata = watch_.metadata();
-  return content_ && metadata && content_->version == metadata->version ? &*content_ : nullptr;
+  return content_ && metadata && content_->version == metadata->version;
 }
 
 bool SharedSource::should_read() const {
-  if (needs_ == 0 || !watch_.metadata() || content() != nullptr) return false;
-  // Content that is ahead of the stream only has to wait for it.
-  return !content_ || read_for_ != watch_.metadata()->version;
+  if (needs_ == 0 || !watch_.metadata()) return false;
+  if (!content_ || content_request_.sent < needed_since_) return true;
+  // Content that is ahead of the watch only has to wait for it.
+  return !is_current() && content_request_.watched_version != watch_.metadata()->version;
 }
 
 std::optional<reactor::http::Request> SharedSource::next_write() {
   if (!should_read()) return std::nullopt;
-  content_.reset();
-  read_for_ = watch_.metadata()->version;
+  in_flight_ = {loop_.tick(), watch_.metadata()->version};
   return reactor::http::Request{
       .target = resource_of(route_.kind).path(route_.source_ns, route_.source_name)};
 }
 
 void SharedSource::written(const k8s::Reply& reply) {
   if (reply.ok() || reply.code == 403) forbidden_ = !reply.ok();
-  if (reply.ok() && needs_ > 0) content_ = parse_content(reply.body);
+  if (reply.ok() && needs_ > 0) {
+    content_ = parse_content(reply.body);
+    content_request_ = in_flight_;
+  }
   tell();
 }
 

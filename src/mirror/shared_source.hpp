@@ -3,7 +3,7 @@
 #include <functional>
 #include <list>
 
-#include "k8s/write/status_writer.hpp"
+#include "k8s/runtime/runtime.hpp"
 #include "mirror/content.hpp"
 #include "mirror/metadata_watch.hpp"
 
@@ -11,7 +11,7 @@ namespace mirror {
 
 /// One source, shared by all its Mirrors. It is read once for all that need it, and its data is
 /// dropped as soon as none does.
-class SharedSource final : k8s::StatusWriter::Source {
+class SharedSource final : k8s::Writer::Source {
  public:
   /// A Mirror's use of a source.
   class Use {
@@ -24,7 +24,9 @@ class SharedSource final : k8s::StatusWriter::Source {
     /// Has the content read, and kept until this is called with false.
     void need_content(bool needed);
 
-    SharedSource& source() const { return source_; }
+    /// Null unless it was read after this use began, and is of the very version whose consent the
+    /// watch shows. So a watch that lags cannot lend a new Mirror a consent that has been withdrawn.
+    const Content* content() const;
 
    private:
     friend class SharedSource;
@@ -32,15 +34,13 @@ class SharedSource final : k8s::StatusWriter::Source {
     SharedSource& source_;
     std::function<void()> on_change_;
     std::list<Use*>::iterator entry_;
+    reactor::Tick began_;
     bool needed_ = false;
   };
 
-  SharedSource(k8s::Cache& cache, k8s::StatusWriter& writer, const Route& route);
+  SharedSource(k8s::Runtime& runtime, const Route& route);
 
   const MetadataWatch& watch() const { return watch_; }
-
-  /// Null unless it is of the very version whose consent the stream shows.
-  const Content* content() const;
 
   /// Whether the server refused the last read for lack of rights.
   bool is_forbidden() const { return forbidden_; }
@@ -48,18 +48,28 @@ class SharedSource final : k8s::StatusWriter::Source {
  private:
   std::optional<reactor::http::Request> next_write() override;
   void written(const k8s::Reply& reply) override;
+  bool is_current() const;
   bool should_read() const;
   void tell();
 
+  /// When a read was sent, and the version that the watch showed then. What it brings may be newer.
+  struct Request {
+    reactor::Tick sent = 0;
+    std::string watched_version;
+  };
+
+  reactor::Loop& loop_;
   Route route_;
   std::list<Use*> uses_;
   std::size_t needs_ = 0;
   std::optional<Content> content_;
-  /// The stream's version when the content was asked for. The content may be newer.
-  std::string read_for_;
+  Request in_flight_;
+  Request content_request_;
+  /// When the newest use that has needed the content began.
+  reactor::Tick needed_since_ = 0;
   bool forbidden_ = false;
   MetadataWatch watch_;
-  k8s::StatusWriter::Slot slot_;
+  k8s::Writer::Slot slot_;
 };
 
 }  // namespace mirror

@@ -9,11 +9,11 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "gates/run/kinds.hpp"
+#include "holds/pod_controller.hpp"
 #include "k8s/write/event_recorder.hpp"
 #include "mirror/controller.hpp"
-#include "pods/releaser.hpp"
 #include "promotion/run/controller.hpp"
+#include "targets/gate_kinds.hpp"
 
 namespace app {
 namespace {
@@ -65,7 +65,7 @@ void scrape_gates(Scrape& scrape, const Metrics::Sources& sources) {
   }
   if (sources.per_gate) scrape.gauge("gate_operator_gate_open", "1 if the gate is Opened.");
   sources.gates.each_gate([&](const k8s::Identity& id, const gates::Status& status) {
-    const std::string& kind = gates::resource_of_gate(id.ns).kind.name;
+    const std::string& kind = targets::resource_of_gate(id.ns).kind.name;
     const std::string_view state = to_string(status.state);
     ++by_state[{kind, std::string(state.empty() ? "Pending" : state)}];
     // Anyone who may write a status could otherwise invent labels.
@@ -197,11 +197,11 @@ void Metrics::time_write(reactor::Duration since_event) {
 }
 
 std::string Metrics::render(const Sources& sources) const {
-  const gates::Controller::Services& services = sources.services;
+  k8s::Runtime& runtime = sources.runtime;
   Scrape scrape;
   scrape.gauge("gate_operator_build_info", "Always 1.").add(1, {{"version", GATE_VERSION}});
   scrape.gauge("gate_operator_leader", "1 if this process is the one that writes.")
-      .add(services.writer.may_write());
+      .add(runtime.writer().may_write());
   scrape_gates(scrape, sources);
   if (sources.mirrors != nullptr) scrape_mirrors(scrape, *sources.mirrors);
   if (sources.promotion != nullptr) scrape_promotion(scrape, *sources.promotion);
@@ -211,15 +211,15 @@ std::string Metrics::render(const Sources& sources) const {
               MetricType::Histogram)
       .add(counted_->write_latency.Collect());
   scrape.gauge("gate_operator_queue_depth", "Writes that wait for their turn.");
-  scrape.add(services.writer.queued(), {{"queue", "status"}});
-  scrape.add(services.events.queued(), {{"queue", "events"}});
+  scrape.add(runtime.writer().queued(), {{"queue", "status"}});
+  scrape.add(runtime.events().queued(), {{"queue", "events"}});
   scrape.counter("gate_operator_dropped_events_total", "Events given up on.")
-      .add(services.events.dropped());
+      .add(runtime.events().dropped());
   scrape.counter("gate_operator_api_requests_total", "Requests ended. Code 0 had no whole answer.");
   for (const auto& [key, count] : counted_->requests) {
     scrape.add(count, {{"verb", key.first}, {"code", std::to_string(key.second)}});
   }
-  scrape_cache(scrape, services.cache);
+  scrape_cache(scrape, runtime.cache());
   scrape_process(scrape);
   return scrape.text();
 }

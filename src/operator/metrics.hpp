@@ -10,8 +10,8 @@
 namespace mirror {
 class Controller;
 }
-namespace pods {
-class Releaser;
+namespace holds {
+class PodController;
 }
 
 namespace promotion {
@@ -24,10 +24,10 @@ namespace app {
 class Metrics {
  public:
   struct Sources {
-    const gates::Controller::Services& services;
+    k8s::Runtime& runtime;
     const gates::Controller& gates;
     /// Each is null unless its part is enabled.
-    const pods::Releaser* pods;
+    const holds::PodController* pods;
     const mirror::Controller* mirrors;
     const promotion::Controller* promotion;
     bool per_gate;

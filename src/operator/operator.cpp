@@ -5,17 +5,17 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/signal_set.hpp>
 
-#include "gates/run/kinds.hpp"
+#include "holds/pod_controller.hpp"
 #include "k8s/client/connect.hpp"
 #include "k8s/election/elector.hpp"
-#include "k8s/write/event_recorder.hpp"
 #include "mirror/controller.hpp"
 #include "operator/metrics.hpp"
 #include "operator/preflight.hpp"
-#include "pods/releaser.hpp"
 #include "promotion/model/kinds.hpp"
 #include "promotion/run/controller.hpp"
 #include "reactor/http/server.hpp"
+#include "reactor/task_group.hpp"
+#include "targets/gate_kinds.hpp"
 
 namespace app {
 
@@ -39,14 +39,13 @@ class Operator {
         config_(config),
         options_(options),
         identity_(k8s::unique_identity(loop)),
-        cache_(loop, client),
-        writer_(loop, client,
-                {.debounce = options.debounce,
-                 .concurrency = options.max_concurrent_writes,
-                 .may_write = [this] { return !elector_ || elector_->leading(); },
-                 .on_written = [this](reactor::Duration took) { metrics_.time_write(took); }}),
-        events_(loop, client, writer_, identity_),
-        services_{loop, cache_, writer_, events_},
+        runtime_(loop, client,
+                 {.instance = identity_,
+                  .shard = options.shard_selector,
+                  .writes = {.debounce = options.debounce,
+                             .concurrency = options.max_concurrent_writes,
+                             .may_write = [this] { return !elector_ || elector_->leading(); },
+                             .on_written = [this](auto took) { metrics_.time_write(took); }}}),
         tasks_(loop) {
     if (!options.leader_elect) return;
     const std::string& ns = options.leader_election_namespace;
@@ -102,17 +101,17 @@ class Operator {
     return {.status = 503, .body = "the gates have not been listed yet\n"};
   }
 
-  reactor::http::Response scrape() const {
+  reactor::http::Response scrape() {
     if (!gates_) return {.status = 503, .body = "starting\n"};
     return {.status = 200,
             .headers = {{"content-type", "text/plain; version=0.0.4; charset=utf-8"}},
             .body = metrics_.render(
-                {services_, *gates_, pods_ ? &*pods_ : nullptr, mirrors_ ? &*mirrors_ : nullptr,
+                {runtime_, *gates_, pods_ ? &*pods_ : nullptr, mirrors_ ? &*mirrors_ : nullptr,
                  promotion_ ? &*promotion_ : nullptr, options_.metrics_per_gate})};
   }
 
   reactor::Task<> start() {
-    std::vector crds{gates::gate_resource, gates::cluster_gate_resource};
+    std::vector crds{targets::gate_resource, targets::cluster_gate_resource};
     if (options_.mirror) crds.push_back(mirror::mirror_resource);
     if (options_.promotion) {
       crds.insert(crds.end(), {promotion::bundle_resource, promotion::gate_resource,
@@ -122,37 +121,31 @@ class Operator {
       exit_code_ = give_up(*error);
       co_return;
     }
-    const gates::Controller::Options served{options_.policy, options_.shard_selector};
-    gates_.emplace(services_, served);
-    if (options_.promotion) promotion_.emplace(services_, client_, served);
-    if (options_.pods) pods_.emplace(services_, *gates_);
-    if (options_.mirror) mirrors_.emplace(services_, options_.shard_selector);
+    gates_.emplace(runtime_, options_.policy);
+    if (options_.promotion) promotion_.emplace(gates_->context(), options_.policy);
+    if (options_.pods) pods_.emplace(runtime_, *gates_);
+    if (options_.mirror) mirrors_.emplace(runtime_);
     if (!elector_) co_return;
 
     // Losing the Lease only stops the writes. The caches are still good, so stand by again.
     for (;;) {
       co_await elector_->acquire();
-      writer_.resume();
+      runtime_.writer().resume();
       co_await elector_->hold();
     }
   }
 
   void stop() {
-    const bool leading = writer_.may_write();
+    const bool leading = runtime_.writer().may_write();
     tasks_.stop();
-    writer_.stop();
-    events_.stop(leading ? 500ms : 0ms);
+    runtime_.stop_writing(leading ? 500ms : 0ms);
     if (elector_) {
       reactor::TaskGroup last(loop_);
       last.spawn(elector_->release());
       loop_.run_until([&] { return last.size() == 0; });
     }
     servers_.clear();
-    cache_.stop();
-    pods_.reset();
-    mirrors_.reset();
-    if (promotion_) promotion_->stop();
-    if (gates_) gates_->stop();
+    runtime_.stop();
   }
 
   reactor::Loop& loop_;
@@ -162,12 +155,9 @@ class Operator {
   const Options& options_;
   std::string identity_;
   std::optional<k8s::Elector> elector_;
-  k8s::Cache cache_;
-  k8s::StatusWriter writer_;
-  k8s::EventRecorder events_;
-  gates::Controller::Services services_;
+  k8s::Runtime runtime_;
   std::optional<gates::Controller> gates_;
-  std::optional<pods::Releaser> pods_;
+  std::optional<holds::PodController> pods_;
   std::optional<mirror::Controller> mirrors_;
   std::optional<promotion::Controller> promotion_;
   std::vector<std::unique_ptr<reactor::http::Server>> servers_;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <boost/asio/io_context.hpp>
+#include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 
 namespace reactor {
@@ -60,6 +61,8 @@ WallTime Loop::wall_now() const {
 }
 
 std::uint64_t Loop::random() { return parts_->random(); }
+
+void Loop::post(std::function<void()> work) { boost::asio::post(parts_->io, std::move(work)); }
 
 Duration Loop::jitter(Duration least, Duration most) {
   const auto span = static_cast<std::uint64_t>((most - least).count()) + 1;

@@ -36,6 +36,12 @@ class Loop {
   WallTime wall_now() const;
   std::uint64_t random();
 
+  /// Greater than every earlier result.
+  Tick tick() { return ++ticks_; }
+
+  /// Calls `work` after the work that is ready now.
+  void post(std::function<void()> work);
+
   /// A random duration from `least` to `most`.
   Duration jitter(Duration least, Duration most);
 
@@ -62,6 +68,7 @@ class Loop {
   std::unique_ptr<Parts> parts_;
   Alarms alarms_;
   std::size_t wall_alarms_ = 0;
+  Tick ticks_ = 0;
 };
 
 /// Calls a function once at a set time, unless it is cleared or destroyed first.

@@ -42,12 +42,12 @@ struct QuietServer final : Client {
   int events = 0;
 };
 
-struct IdleListener final : Listener {
+struct IdleListener final : Subscriber {
   void on_object(const Object& /*object*/, bool /*was*/, bool /*is*/) override {}
   void on_availability() override {}
 };
 
-struct EndlessWrite final : StatusWriter::Source {
+struct EndlessWrite final : Writer::Source {
   std::optional<Request> next_write() override { return Request{.method = "PATCH", .target = "/"}; }
   void written(const Reply& /*reply*/) override {}
 };
@@ -68,13 +68,13 @@ TEST(Persistence, AKindThatArrivesUnannouncedIsFound) {
 
 TEST(Persistence, WritesThatFailForEverDoNotHoldBackEvents) {
   QuietServer server;
-  StatusWriter writer(server.loop, server, {});
+  Writer writer(server.loop, server, {});
   EventRecorder recorder(server.loop, server, writer, "test");
   const std::string ns = "shop";
   EndlessWrite source;
-  std::deque<StatusWriter::Slot> slots;
+  std::deque<Writer::Slot> slots;
   for (int i = 0; i < 200; ++i) {
-    slots.emplace_back(writer, source, ns).request(StatusWriter::Priority::State);
+    slots.emplace_back(writer, source, ns).request(Writer::Priority::State);
   }
   server.loop.advance(30s);
   static const Kind kind{"v1", "Pod"};

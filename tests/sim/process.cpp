@@ -24,7 +24,7 @@ struct Process::Parts {
   bool leading = true;
   std::unique_ptr<k8s::Client> client;
   k8s::Cache cache;
-  k8s::StatusWriter writer;
+  k8s::Writer writer;
   k8s::EventRecorder events;
   gates::Controller::Services services;
   gates::Controller gates;

@@ -18,7 +18,7 @@ std::set<explain::GateId> GateWatch::take_changes() {
   return std::exchange(changes_, {});
 }
 
-void GateWatch::on_object(const k8s::Projected& object) {
+void GateWatch::on_object(const k8s::Projected& object, bool /*listed*/) {
   explain::Gate gate(parse_object(object.text));
   const explain::GateId id = gate.id;
   const auto known = gates_.find(id);

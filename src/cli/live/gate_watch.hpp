@@ -28,7 +28,7 @@ class GateWatch final : k8s::Observer {
   std::set<explain::GateId> take_changes();
 
  private:
-  void on_object(const k8s::Projected& object) override;
+  void on_object(const k8s::Projected& object, bool listed) override;
   void on_removed(std::string_view ns, std::string_view name) override;
   void on_availability() override { news_ = true; }
 

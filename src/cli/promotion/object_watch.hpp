@@ -33,7 +33,7 @@ class ObjectWatch final : k8s::Observer {
   }
 
  private:
-  void on_object(const k8s::Projected& object) override {
+  void on_object(const k8s::Projected& object, bool /*listed*/) override {
     versions_.push_back(parse_object(object.text));
   }
   void on_removed(std::string_view /*ns*/, std::string_view /*name*/) override {

@@ -1,6 +1,7 @@
 #include "gates/decide/evaluate.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -34,6 +35,7 @@ struct Ruling {
   std::string message;
   /// No target that is still syncing could change the state.
   bool certain = true;
+  Grounds grounds = Grounds::None;
 };
 
 /// What is wrong with this target if its kind has this scope; empty if nothing is.
@@ -120,7 +122,8 @@ class Evaluator {
     if (!is_open(status)) check_stall();
 
     const bool urgent = !unchanged && in_.previous.state != State::None && ruling.certain;
-    out_.provisional = survey_.syncing != 0 && !urgent;
+    out_.grounds = ruling.grounds;
+    out_.awaits_sync = survey_.syncing != 0 && !urgent;
     return std::move(out_);
   }
 
@@ -194,11 +197,14 @@ class Evaluator {
       if (out_.status.consecutive_valid_evaluations < in_.spec.consolidation_count) {
         return rule_consolidating();
       }
+      if (!in_.unconfirmed.empty()) {
+        return {State::Closed, reasons::gate_condition_not_met, std::string(in_.unconfirmed)};
+      }
     }
-    out_.status.latched = in_.spec.latch;
+    const bool was_latched = std::exchange(out_.status.latched, in_.spec.latch);
     return {State::Opened, reasons::gate_condition_met,
             in_.spec.latch ? "latched open until the spec changes" : "the condition is met",
-            !survey_.scope_in_doubt};
+            !survey_.scope_in_doubt, was_latched ? Grounds::None : Grounds::Met};
   }
 
   static Ruling rule_by_windows(const WindowState& windows) {
@@ -210,13 +216,11 @@ class Evaluator {
   }
 
   Ruling rule_not_met() const {
-    const Expression& expression = in_.spec.expression;
-    const targets::Assignment at_best{survey_.truths.is_true | survey_.syncing,
-                                      survey_.truths.is_false | survey_.syncing};
     // An Opened that rested on an override must not outlast it while a kind syncs.
-    return {
-        State::Closed, reasons::gate_condition_not_met, awaited_in_words(),
-        expression.evaluate(at_best) != Truth::True || in_.previous.reason == reasons::overridden};
+    const bool certain = follows(in_.spec, Grounds::NotMet, survey_.truths, survey_.syncing) ||
+                         in_.previous.reason == reasons::overridden;
+    return {State::Closed, reasons::gate_condition_not_met, awaited_in_words(), certain,
+            Grounds::NotMet};
   }
 
   Ruling rule_consolidating() const {
@@ -281,6 +285,14 @@ class Evaluator {
 }  // namespace
 
 Evaluation evaluate(const Situation& situation) { return Evaluator(situation).run(); }
+
+bool follows(const Spec& spec, Grounds grounds, targets::Assignment known,
+             targets::TargetMask left_out) {
+  if (grounds == Grounds::None) return true;
+  if (grounds == Grounds::Met) return spec.expression.evaluate(known) == Truth::True;
+  const targets::Assignment at_best{known.is_true | left_out, known.is_false | left_out};
+  return spec.expression.evaluate(at_best) != Truth::True;
+}
 
 bool served_consolidation(const Spec& spec, const Status& previous, std::int64_t generation) {
   if (previous.observed_generation < 0) return is_open(previous);

@@ -23,20 +23,31 @@ struct Situation {
   const Override& override_;
   /// One for each of the spec's targets.
   std::span<const targets::TargetView> views;
-  /// The last status that was stored or handed to the writer; never a provisional one.
+  /// The stored status.
   const Status& previous;
   reactor::WallTime now;
   /// How long the expression has been True without a break, on the clock that never steps.
   /// `Duration::max()` means that consolidation is served.
   reactor::Duration true_for;
+  /// If not empty, the gate may not open on its merits yet, and this says why.
+  std::string_view unconfirmed;
 };
+
+/// What a state says of the expression. An override, a latch, a closed window and consolidation
+/// give their state whatever the targets are.
+enum class Grounds : std::uint8_t { None, Met, NotMet };
+
+/// Whether the grounds hold by the `known` targets alone, whatever those `left_out` are.
+bool follows(const Spec& spec, Grounds grounds, targets::Assignment known,
+             targets::TargetMask left_out);
 
 /// A gate's new status, and when to evaluate it again even if no target changes.
 struct Evaluation {
   Status status;
   /// Some target is still syncing, so the status should not be written. The exception is a change
   /// between Opened and Closed that no syncing target could undo.
-  bool provisional = false;
+  bool awaits_sync = false;
+  Grounds grounds = Grounds::None;
   /// The next window boundary, end of an override, or timeout.
   std::optional<reactor::WallTime> wake_at;
   /// The next step of consolidation.

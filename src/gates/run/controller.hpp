@@ -2,85 +2,51 @@
 
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <string>
-#include <unordered_map>
 
-#include "gates/decide/status.hpp"
-#include "gates/spec/spec.hpp"
-#include "k8s/cache/cache.hpp"
-#include "k8s/write/services.hpp"
-#include "k8s/write/status_writer.hpp"
+#include "gates/run/graph.hpp"
+#include "k8s/runtime/controller.hpp"
+#include "targets/spec/policy.hpp"
+#include "targets/target_set.hpp"
 
 namespace gates {
-
-class GateRunner;
 
 /// Runs a coroutine for each Gate and ClusterGate of its shard. A ClusterGate's namespace is empty.
 class Controller {
  public:
-  using Services = k8s::Services;
-
-  struct Options {
-    targets::Policy policy;
-    k8s::LabelSelector shard;
-  };
-
-  /// Whether something may go ahead on a gate's word.
-  enum class Standing {
-    Open,
-    Closed,
-    /// Its status may be about to change; ask again shortly.
-    Unsure,
-    Missing,
-    OtherShard,
-  };
-
   /// How many times this process has written each state over the other.
   struct Transitions {
     std::uint64_t opened = 0;
     std::uint64_t closed = 0;
   };
 
-  using GateCallback = std::function<void(const std::string& key)>;
-
-  Controller(Services services, Options options);
+  Controller(k8s::Runtime& runtime, targets::Policy policy);
   ~Controller();
 
-  /// Ends every coroutine. Call it from outside the loop, before destroying the controller.
-  void stop();
-
   /// Whether every gate has been listed, now or earlier.
-  bool has_synced() const { return has_synced_; }
+  bool has_synced() const { return namespaced_.has_synced() && cluster_scoped_.has_synced(); }
 
-  /// `key` is as `k8s::object_key` makes it.
-  Standing standing(const std::string& key) const;
+  /// For every TargetSet of the process, so that each sees through these gates.
+  const targets::Context& context() const { return context_; }
 
-  /// Has `callback` told whenever a gate's standing may have changed.
-  void on_standing(GateCallback callback) { on_standing_ = std::move(callback); }
+  /// Whether the gate exists and belongs to this shard. `key` is as `k8s::object_key` makes it.
+  bool serves(const std::string& key) const { return graph_.contains(key); }
 
   void each_gate(const std::function<void(const k8s::Identity&, const Status&)>& visit) const;
   const Transitions& transitions() const { return transitions_; }
 
  private:
-  friend class GateRunner;
-  class Feed;
+  friend class GateReconciler;
 
-  void update(const k8s::Projected& object);
-  void remove(const std::string& key);
-  void announce(const std::string& key) const;
-  const GateRunner* find(const std::string& key) const;
+  k8s::Controller::Options options();
+  Graph::Node* find_node(const std::string& key) const;
 
-  Services services_;
-  Options options_;
-  /// Each coroutine owns its runner. The entry is null for a gate of another shard.
-  std::unordered_map<std::string, GateRunner*> gates_;
-  std::unique_ptr<reactor::TaskGroup> tasks_;
-  std::unique_ptr<Feed> namespaced_;
-  std::unique_ptr<Feed> cluster_scoped_;
-  GateCallback on_standing_;
+  targets::Policy policy_;
+  Graph graph_;
+  targets::Context context_;
   Transitions transitions_;
-  bool has_synced_ = false;
+  k8s::Controller namespaced_;
+  k8s::Controller cluster_scoped_;
 };
 
 }  // namespace gates

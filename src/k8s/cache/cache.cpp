@@ -31,32 +31,57 @@ Stream& Cache::stream(const Kind& kind) {
   return syncer->stream();
 }
 
+Read::Read(Cache& cache, const Kind& kind, Query query, reactor::Tick after,
+           std::function<void()> on_end)
+    : after_(after), on_end_(std::move(on_end)) {
+  const auto found = cache.syncers_.find(kind);
+  if (found == cache.syncers_.end()) {
+    state_ = State::Failed;
+  } else {
+    found->second->stream().add(*this, std::move(query));
+  }
+}
+
+Read::Read(Stream& stream, Query query, reactor::Tick after, std::function<void()> on_end)
+    : after_(after), on_end_(std::move(on_end)) {
+  stream.add(*this, std::move(query));
+}
+
 Subscription::Subscription(Cache& cache, const Kind& kind, const Selection& selection,
-                           Demand demand, Listener& listener)
-    : stream_(cache.stream(kind)), selection_(selection), listener_(listener) {
-  stream_.add(*this, std::move(demand));
+                           Demand demand, Subscriber& subscriber)
+    : stream_(cache.stream(kind)),
+      selection_(selection),
+      subscriber_(subscriber),
+      poll_period_(demand.poll_period) {
+  stream_.add(*this, std::move(demand.fields));
 }
 
 Subscription::~Subscription() { stream_.remove(*this); }
 
 Availability Subscription::availability() const {
-  return stream_.availability(interest_.has_value());
+  return stream_.availability(is_active());
 }
 
 const std::string& Subscription::error() const { return stream_.error(); }
 
 bool Subscription::namespaced() const { return stream_.resource().namespaced; }
 
-void Subscription::each_object(const std::function<void(const Object&)>& visit) const {
-  if (interest_) interest_->each_object(visit);
+bool Subscription::watched() const { return stream_.reads().watched(); }
+
+reactor::Tick Subscription::kind_fresh_since() const { return stream_.reads().fresh_since(); }
+
+reactor::Tick Subscription::fresh_since() const {
+  // A watch that lags can still bring changes from before the read, so any change voids it.
+  const bool as_loaded = is_active() && !interest_->has_changed();
+  return std::max(kind_fresh_since(), as_loaded ? loaded_since_ : 0);
 }
 
-Observation::Observation(Cache& cache, const Kind& kind, Observer& observer, Detail detail,
-                         Fields preload)
-    : stream_(cache.stream(kind)),
-      observer_(observer),
-      detail_(detail),
-      preload_(std::move(preload)) {
+void Subscription::each_object(const Store::Visit& visit) const {
+  if (is_active()) interest_->each_object(visit);
+}
+
+Observation::Observation(Cache& cache, const Kind& kind, Observer& observer, Detail detail)
+    : stream_(cache.stream(kind)), observer_(observer), detail_(detail) {
   stream_.add(*this);
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <list>
 #include <map>
 #include <memory>
 #include <optional>
@@ -9,11 +8,11 @@
 #include <vector>
 
 #include "k8s/api/resource.hpp"
+#include "k8s/cache/read.hpp"
 #include "k8s/cache/store.hpp"
-#include "reactor/time.hpp"
+#include "reactor/loop.hpp"
 
 namespace reactor {
-class Loop;
 class TaskGroup;
 }  // namespace reactor
 
@@ -25,10 +24,10 @@ class Stream;
 class Syncer;
 
 /// Keeps one list-and-watch stream for each kind that somebody reads. A stream starts with its
-/// first reader and stops soon after its last. Readers must be gone before the cache is.
+/// first consumer and stops soon after its last. Consumers must be gone before the cache is.
 class Cache {
  public:
-  /// Narrows every stream, for a caller who may not read the whole cluster.
+  /// Narrows every stream, for a caller who may not read the whole cluster and only observes.
   struct Scope {
     std::string ns;
     std::string name;
@@ -54,6 +53,7 @@ class Cache {
  private:
   friend class KindWatcher;
   friend class Observation;
+  friend class Read;
   friend class Subscription;
   friend class Syncer;
 
@@ -67,21 +67,19 @@ class Cache {
   std::unique_ptr<KindWatcher> kind_watcher_;
 };
 
-/// What readers ask of a stream.
+/// What a subscriber asks of a stream.
 struct Demand {
   Fields fields;
   /// How often to list a kind that cannot be watched.
   reactor::Duration poll_period;
-
-  auto operator<=>(const Demand&) const = default;
 };
 
-/// While it lives, the listener hears of some objects of a kind, projected to at least the fields
+/// While it lives, the subscriber hears of some objects of a kind, projected to at least the fields
 /// that it demands. It may hear during construction. `selection` must outlive it.
-class Subscription {
+class Subscription : public reactor::Linked {
  public:
   Subscription(Cache& cache, const Kind& kind, const Selection& selection, Demand demand,
-               Listener& listener);
+               Subscriber& subscriber);
   Subscription(const Subscription&) = delete;
   Subscription& operator=(const Subscription&) = delete;
   ~Subscription();
@@ -93,27 +91,41 @@ class Subscription {
 
   bool namespaced() const;
 
-  void each_object(const std::function<void(const Object&)>& visit) const;
+  /// False if the kind is polled, so that changes between two lists go unseen.
+  bool watched() const;
+
+  /// The cache holds the whole kind as it was at some instant later than this.
+  reactor::Tick kind_fresh_since() const;
+
+  /// The same for the selected objects alone.
+  reactor::Tick fresh_since() const;
+
+  void each_object(const Store::Visit& visit) const;
 
  private:
   friend class Stream;
-  class Syncer;
+
+  bool is_active() const { return interest_ && interest_->is_active(); }
 
   Stream& stream_;
   const Selection& selection_;
-  Listener& listener_;
-  std::map<Demand, std::size_t>::iterator demand_;
-  std::list<Subscription*>::iterator entry_;
-  /// Set once the store has the demanded fields.
+  Subscriber& subscriber_;
+  reactor::Duration poll_period_;
+  ProjectionPool::Ref fields_;
+  /// Set once discovery has said whether the kind is namespaced.
   std::optional<Store::Interest> interest_;
+  /// Fetches the fields of objects that were stored before the subscription.
+  std::unique_ptr<Read> load_;
+  reactor::Tick loaded_since_ = 0;
 };
 
 /// Sees every object of a kind as the server sent it, to keep whatever it likes. A relist shows
 /// each object again. It may subscribe meanwhile, but not start or end an Observation of that kind.
 class Observer {
  public:
-  /// `object.text` is the JSON, which may lack `kind` and `apiVersion`.
-  virtual void on_object(const Projected& object) = 0;
+  /// `object.text` is the JSON, which may lack `kind` and `apiVersion`. `listed` says that it
+  /// comes from a list, so that versions before it may have been skipped.
+  virtual void on_object(const Projected& object, bool listed) = 0;
 
   /// It may name an object that was never shown.
   virtual void on_removed(std::string_view ns, std::string_view name) = 0;
@@ -127,11 +139,9 @@ class Observer {
 /// While it lives, the observer sees a kind. It hears nothing during construction.
 class Observation {
  public:
-  enum class Detail { Metadata, Whole };
+  using Detail = Store::Detail;
 
-  /// `preload` is stored from the first list on, to spare later subscribers a second one.
-  Observation(Cache& cache, const Kind& kind, Observer& observer, Detail detail = Detail::Whole,
-              Fields preload = {});
+  Observation(Cache& cache, const Kind& kind, Observer& observer, Detail detail = Detail::Whole);
   Observation(const Observation&) = delete;
   Observation& operator=(const Observation&) = delete;
   ~Observation();
@@ -147,13 +157,11 @@ class Observation {
 
  private:
   friend class Stream;
-  class Syncer;
   enum class Progress { Waiting, Listing, Shown };
 
   Stream& stream_;
   Observer& observer_;
   Detail detail_;
-  Fields preload_;
   Progress progress_ = Progress::Waiting;
 };
 

@@ -30,7 +30,7 @@ bool KindWatcher::is_reliable() const {
          services_->availability() == Availability::Synced;
 }
 
-void KindWatcher::on_object(const Projected& object) {
+void KindWatcher::on_object(const Projected& object, bool /*listed*/) {
   // Both are named SOMETHING.GROUP.
   const std::string_view name = object.id.name;
   const std::string_view group = name.substr(name.find('.') + 1);

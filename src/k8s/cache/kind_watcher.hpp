@@ -19,7 +19,7 @@ class KindWatcher final : Observer {
   bool is_reliable() const;
 
  private:
-  void on_object(const Projected& object) override;
+  void on_object(const Projected& object, bool listed) override;
   void on_removed(std::string_view /*ns*/, std::string_view /*name*/) override {}
   void on_availability() override;
 

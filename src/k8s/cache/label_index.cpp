@@ -43,6 +43,11 @@ bool LabelIndex::retain(const AnchorShape& shape) {
 
 void LabelIndex::release(const AnchorShape& shape) { --uses_of(shape); }
 
+bool LabelIndex::has(const AnchorShape& shape) const {
+  const auto found = shapes_.find(shape.key);
+  return found != shapes_.end() && found->second.at(variant_of(shape)) != absent;
+}
+
 void LabelIndex::clear() {
   entries_.clear();
   for (auto& [key, uses] : shapes_) std::ranges::replace(uses, 0, absent);

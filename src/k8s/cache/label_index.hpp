@@ -36,6 +36,9 @@ class LabelIndex {
   /// Ends a use of the shape. Its entries linger until the next `clear`.
   void release(const AnchorShape& shape);
 
+  /// Whether every object is filed by this shape.
+  bool has(const AnchorShape& shape) const;
+
   /// Drops every entry and every unused shape.
   void clear();
 

@@ -14,7 +14,7 @@ reactor::Task<Listed> list(Client& client, ListOptions options, TextSink on_item
                                        {"continue", token},
                                        {"resourceVersion", version},
                                        {"resourceVersionMatch", version.empty() ? "" : "Exact"}}),
-                    .timeout = std::chrono::seconds(65),
+                    .timeout = options.page_timeout,
                     .sink = [&framer](std::string_view bytes) { return framer.feed(bytes); }};
     if (options.metadata_only) {
       request.headers.emplace_back(

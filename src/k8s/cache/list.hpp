@@ -13,6 +13,7 @@ struct ListOptions {
   bool metadata_only = false;
   /// List the objects as they were at this resourceVersion, instead of as they are.
   std::string at_version;
+  reactor::Duration page_timeout = std::chrono::seconds(65);
 };
 
 struct Listed {

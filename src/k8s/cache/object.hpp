@@ -6,6 +6,7 @@
 #include <boost/json/value.hpp>
 
 #include "k8s/api/kind.hpp"
+#include "k8s/cache/projection_pool.hpp"
 #include "k8s/cache/shared_text.hpp"
 #include "k8s/wire/labels.hpp"
 
@@ -18,16 +19,18 @@ inline std::string object_key(std::string_view ns, std::string_view name) {
   return std::move(key.append(ns).append(1, '\0').append(name));
 }
 
+/// A hash of an object's name, uid and resourceVersion. The sum over a set of objects tells whether
+/// two copies of that set are the same.
+std::size_t fingerprint_of(const Identity& id);
+
 /// What the store keeps of an object. Its address is stable until it is deleted.
 class Object {
  public:
-  Object(std::string key, std::size_t uid, SharedText labels, SharedText fields)
-      : key_(std::move(key)), uid_(uid), labels_(std::move(labels)), fields_(std::move(fields)) {}
-
   const std::string& key() const { return key_; }
   std::string_view ns() const { return key_.c_str(); }
   std::string_view name() const { return std::string_view(key_).substr(ns().size() + 1); }
   Labels labels() const { return Labels(labels_.view()); }
+  std::size_t fingerprint() const { return fingerprint_; }
 
   /// The projection, in the shape of the whole object.
   boost::json::value to_json(const Kind& kind, boost::json::storage_ptr storage = {}) const;
@@ -35,16 +38,21 @@ class Object {
  private:
   friend class Store;
 
+  Object(const Identity& id, SharedText labels);
+
   std::string key_;
   /// A hash: it only has to tell an object from its successor of the same name.
   std::size_t uid_;
   // Mutable because the store's set holds objects by their key alone.
+  mutable std::size_t fingerprint_;
   mutable SharedText labels_;
   mutable SharedText fields_;
+  /// What `fields_` was projected with.
+  mutable ProjectionPool::Ref kept_;
 };
 
 /// Hears of the objects that one selection covers. It must not subscribe or unsubscribe meanwhile.
-class Listener {
+class Subscriber {
  public:
   /// `object` came into the selection, changed within it, or left it.
   virtual void on_object(const Object& object, bool was_selected, bool is_selected) = 0;
@@ -53,7 +61,7 @@ class Listener {
   virtual void on_availability() = 0;
 
  protected:
-  ~Listener() = default;
+  ~Subscriber() = default;
 };
 
 }  // namespace k8s

@@ -23,6 +23,8 @@ class SharedText {
   /// Each text, and how many hold it. It must outlive them.
   using Pool = std::unordered_map<std::string, std::size_t, TextHash, std::equal_to<>>;
 
+  /// Holds no text until it is assigned one.
+  SharedText() = default;
   SharedText(Pool& pool, std::string_view text) : pool_(&pool) {
     const auto found = pool.find(text);
     entry_ = found != pool.end() ? &*found : &*pool.emplace(text, 0).first;
@@ -44,7 +46,7 @@ class SharedText {
   bool operator==(const SharedText& other) const { return entry_ == other.entry_; }
 
  private:
-  Pool* pool_;
+  Pool* pool_ = nullptr;
   Pool::value_type* entry_ = nullptr;
 };
 

@@ -1,6 +1,5 @@
 #include "k8s/cache/store.hpp"
 
-#include <algorithm>
 #include <array>
 #include <limits>
 
@@ -8,35 +7,23 @@
 
 namespace k8s {
 
-boost::json::value Object::to_json(const Kind& kind, boost::json::storage_ptr storage) const {
-  // `Store::make` has checked that it parses.
-  boost::json::value json =
-      parse_projected(fields_.view(), ns(), name(), std::move(storage)).value();
-  json.get_object()["apiVersion"] = kind.api_version;
-  json.get_object()["kind"] = kind.name;
-  return json;
-}
-
-Store::Interest::Interest(Store& store, const Selection& selection, bool namespaced,
-                          Listener& listener)
-    : store_(store), selection_(selection), listener_(listener) {
-  if (namespaced) ns_ = selection.ns;
-  if (selection_.name.empty()) {
+Store::Interest::Interest(Store& store, Filter filter, ProjectionPool::Ref fields)
+    : store_(store), filter_(filter), fields_(std::move(fields)) {
+  if (filter_.selection.name.empty()) {
     choose_term();
-    if (store_.index_.retain(shape())) {
+    if (store_.index_.retain(filter_.shape())) {
       store_.index_.clear();
       for (const Object& object : store_.objects_) store_.index_.insert(object);
     }
   }
-  for (const Anchor anchor : anchors()) {
+  for (const Anchor anchor : filter_.anchors()) {
     auto& filed = store_.interests_[anchor];
     places_.push_back({anchor, filed.insert(filed.end(), this)});
   }
-  each_object([this](const Object& object) { listener_.on_object(object, false, true); });
 }
 
 Store::Interest::~Interest() {
-  if (selection_.name.empty()) store_.index_.release(shape());
+  if (filter_.selection.name.empty()) store_.index_.release(filter_.shape());
   for (const Place& place : places_) {
     const auto filed = store_.interests_.find(place.anchor);
     filed->second.erase(place.entry);
@@ -44,39 +31,20 @@ Store::Interest::~Interest() {
   }
 }
 
-void Store::Interest::each_object(const std::function<void(const Object&)>& visit) const {
-  if (!selection_.name.empty()) {
-    const auto found = store_.objects_.find(std::string_view(object_key(ns_, selection_.name)));
-    if (found != store_.objects_.end()) visit(*found);
-    return;
-  }
-  for (const Place& place : places_) {
-    store_.index_.each_object(place.anchor, [&](const Object& object) {
-      if (covers(object)) visit(object);
-    });
-  }
+bool Store::Interest::is_loaded() const {
+  if (fields_ == store_.least_) return true;
+  bool loaded = true;
+  const ProjectionPool::Entry* checked = nullptr;
+  each_object([&](const Object& object) {
+    if (std::exchange(checked, object.kept_.get()) == object.kept_.get()) return;
+    loaded = loaded && checked->covers(*fields_);
+  });
+  return loaded;
 }
 
-bool Store::Interest::covers(const Object& object) const {
-  if (!selection_.name.empty()) return object.ns() == ns_ && object.name() == selection_.name;
-  return (ns_.empty() || object.ns() == ns_) && object.labels().match(selection_.labels);
-}
-
-AnchorShape Store::Interest::shape() const {
-  if (term_ == nullptr) return {.by_namespace = !ns_.empty()};
-  return {term_->key, term_->op == Requirement::Operator::In, !ns_.empty()};
-}
-
-std::vector<Anchor> Store::Interest::anchors() const {
-  if (!selection_.name.empty()) return {TextHash{}(object_key(ns_, selection_.name))};
-  const AnchorShape filed_as = shape();
-  if (!filed_as.by_value) return {filed_as.anchor(ns_, "")};
-  std::vector<Anchor> all;
-  for (const std::string& value : term_->values) all.push_back(filed_as.anchor(ns_, value));
-  // A value listed twice must not count its objects twice.
-  std::ranges::sort(all);
-  all.erase(std::unique(all.begin(), all.end()), all.end());
-  return all;
+void Store::Interest::activate(Subscriber& subscriber) {
+  subscriber_ = &subscriber;
+  each_object([&](const Object& object) { subscriber.on_object(object, false, true); });
 }
 
 /// Picks the required label that the fewest others are filed under, so that selectors which share
@@ -84,12 +52,11 @@ std::vector<Anchor> Store::Interest::anchors() const {
 void Store::Interest::choose_term() {
   const Requirement* best = nullptr;
   std::size_t least = std::numeric_limits<std::size_t>::max();
-  for (const Requirement& term : selection_.labels.requirements) {
-    using enum Requirement::Operator;
-    if (term.op != In && term.op != Exists) continue;
-    term_ = &term;
-    std::size_t crowd = term.op == Exists ? 1 : 0;
-    for (const Anchor anchor : anchors()) {
+  for (const Requirement& term : filter_.selection.labels.requirements) {
+    if (!is_indexable(term)) continue;
+    filter_.term = &term;
+    std::size_t crowd = term.op == Requirement::Operator::Exists ? 1 : 0;
+    for (const Anchor anchor : filter_.anchors()) {
       const auto filed = store_.interests_.find(anchor);
       if (filed != store_.interests_.end()) crowd += filed->second.size();
     }
@@ -98,20 +65,49 @@ void Store::Interest::choose_term() {
       best = &term;
     }
   }
-  term_ = best;
+  filter_.term = best;
 }
 
-std::optional<Object> Store::make(const Projected& projected) {
-  const Identity& id = projected.id;
-  if (id.name.empty()) return std::nullopt;
-  SharedText fields(fields_, projected.fields);
-  if (fields.is_new()) {
+template <class VisitInterest>
+void Store::each_interest(const Object& object, VisitInterest visit) {
+  if (interests_.empty()) return;
+  anchors_.assign(1, TextHash{}(object.key()));
+  index_.anchors_of(object, anchors_);
+  for (const Anchor anchor : anchors_) {
+    const auto filed = interests_.find(anchor);
+    if (filed == interests_.end()) continue;
+    for (Interest* interest : filed->second) {
+      if (interest->filter_.covers(object)) visit(*interest);
+    }
+  }
+}
+
+std::optional<Object> Store::read(std::string_view text, Detail detail, Projected& parts) {
+  if (!likely_->projection.read(text, parts) || parts.id.name.empty()) return std::nullopt;
+  Object object(parts.id, SharedText(labels_, parts.labels));
+  object.kept_ = fields_wanted(object, detail);
+  if (object.kept_ != likely_) {
+    likely_ = object.kept_;
+    if (!likely_->projection.read(text, parts)) return std::nullopt;
+  }
+  object.fields_ = SharedText(fields_, parts.fields);
+  if (object.fields_.is_new()) {
     std::array<unsigned char, 4096> space;
     boost::json::monotonic_resource arena(space.data(), space.size());
-    if (!parse_projected(projected.fields, id.ns, id.name, &arena)) return std::nullopt;
+    if (!parse_projected(parts.fields, parts.id.ns, parts.id.name, &arena)) return std::nullopt;
   }
-  return Object(object_key(id.ns, id.name), TextHash{}(id.uid),
-                SharedText(labels_, projected.labels), std::move(fields));
+  return object;
+}
+
+ProjectionPool::Ref Store::fields_wanted(const Object& object, Detail detail) {
+  std::vector<ProjectionPool::Ref> parts;
+  each_interest(object, [&](const Interest& interest) {
+    const ProjectionPool::Ref& fields = interest.fields_;
+    // A field that the server was not asked for must not pass for one that is absent.
+    if (detail == Detail::Metadata && !fields->projection.metadata_only()) return;
+    if (fields != least_ && (parts.empty() || parts.back() != fields)) parts.push_back(fields);
+  });
+  return parts.empty() ? least_ : projections_.merge(parts);
 }
 
 void Store::put(Object object) {
@@ -124,6 +120,8 @@ void Store::put(Object object) {
     found = objects_.insert(std::move(object)).first;
     index_.insert(*found);
   } else {
+    found->fingerprint_ = object.fingerprint_;
+    found->kept_ = std::move(object.kept_);
     const bool relabelled = found->labels_ != object.labels_;
     if (!relabelled && found->fields_ == object.fields_) return;
     mark(*found, &Interest::was_selected_);
@@ -154,26 +152,65 @@ void Store::replace(Objects objects) {
   while (!objects.empty()) put(std::move(objects.extract(objects.begin()).value()));
 }
 
-/// Sets `flag` on each interest that covers the object as it now is.
-void Store::mark(const Object& object, bool Interest::* flag) {
-  if (interests_.empty()) return;
-  anchors_.assign(1, TextHash{}(object.key()));
-  index_.anchors_of(object, anchors_);
-  for (const Anchor anchor : anchors_) {
-    const auto filed = interests_.find(anchor);
-    if (filed == interests_.end()) continue;
-    for (Interest* interest : filed->second) {
-      if (!interest->covers(object)) continue;
-      if (!interest->was_selected_ && !interest->is_selected_) marked_.push_back(interest);
-      interest->*flag = true;
-    }
+void Store::load(Object object) {
+  const auto found = objects_.find(object);
+  if (found == objects_.end() || found->fingerprint_ != object.fingerprint_) return;
+  found->fields_ = std::move(object.fields_);
+  found->kept_ = std::move(object.kept_);
+}
+
+void Store::drop_unread_fields() {
+  likely_ = least_;
+  Projected parts;
+  for (const Object& object : objects_) {
+    if (object.kept_ == least_) continue;
+    ProjectionPool::Ref wanted = fields_wanted(object, Detail::Whole);
+    if (wanted == object.kept_ || !object.kept_->covers(*wanted)) continue;
+    if (!wanted->projection.read(object.fields_.view(), parts)) continue;
+    object.fields_ = SharedText(fields_, parts.fields);
+    object.kept_ = std::move(wanted);
   }
+}
+
+void Store::each_object(Filter filter, const Visit& visit) const {
+  if (!filter.selection.name.empty()) return each_indexed(filter, visit);
+  for (const Requirement& term : filter.selection.labels.requirements) {
+    filter.term = &term;
+    if (is_indexable(term) && index_.has(filter.shape())) return each_indexed(filter, visit);
+  }
+  for (const Object& object : objects_) {
+    if (filter.covers(object)) visit(object);
+  }
+}
+
+/// The index must have the filter's shape, unless the selection is by name.
+void Store::each_indexed(const Filter& filter, const Visit& visit) const {
+  if (const std::string& name = filter.selection.name; !name.empty()) {
+    const auto found = objects_.find(std::string_view(object_key(filter.ns(), name)));
+    if (found != objects_.end()) visit(*found);
+    return;
+  }
+  for (const Anchor anchor : filter.anchors()) {
+    index_.each_object(anchor, [&](const Object& object) {
+      if (filter.covers(object)) visit(object);
+    });
+  }
+}
+
+/// Sets `flag` on each active interest that covers the object as it now is.
+void Store::mark(const Object& object, bool Interest::* flag) {
+  each_interest(object, [&](Interest& interest) {
+    if (!interest.is_active()) return;
+    if (!interest.was_selected_ && !interest.is_selected_) marked_.push_back(&interest);
+    interest.*flag = true;
+  });
 }
 
 void Store::tell(const Object& object) {
   for (Interest* interest : marked_) {
-    interest->listener_.on_object(object, std::exchange(interest->was_selected_, false),
-                                  std::exchange(interest->is_selected_, false));
+    interest->changed_ = true;
+    interest->subscriber_->on_object(object, std::exchange(interest->was_selected_, false),
+                                     std::exchange(interest->is_selected_, false));
   }
   marked_.clear();
 }

@@ -7,25 +7,38 @@
 #include <unordered_set>
 #include <vector>
 
-#include "k8s/cache/label_index.hpp"
-#include "k8s/cache/object.hpp"
-#include "k8s/cache/projection.hpp"
+#include "k8s/cache/filter.hpp"
 
 namespace k8s {
 
-/// The projections of one kind's objects, and who is interested in which. A change costs in
-/// proportion to the interests that it touches, and one that alters no projection tells nobody.
+/// One kind's objects, and who is interested in which. It keeps an object's name, version and
+/// labels, and of its other fields only those that an interest in that very object asks for.
+///
+/// A change costs in proportion to the interests that it touches, and one that alters no projection
+/// tells nobody.
 class Store {
  public:
-  /// While it lives, the listener hears of the selection's objects: first of those there already.
+  using Visit = std::function<void(const Object&)>;
+
+  /// While it lives, each new version of the selected objects keeps the given fields.
   class Interest {
    public:
-    Interest(Store& store, const Selection& selection, bool namespaced, Listener& listener);
+    Interest(Store& store, Filter filter, ProjectionPool::Ref fields);
     Interest(const Interest&) = delete;
     Interest& operator=(const Interest&) = delete;
     ~Interest();
 
-    void each_object(const std::function<void(const Object&)>& visit) const;
+    /// Whether every selected object has the fields. Those stored before the interest may not.
+    bool is_loaded() const;
+
+    /// Tells the subscriber of the selected objects, and from now on of each change to them.
+    void activate(Subscriber& subscriber);
+    bool is_active() const { return subscriber_ != nullptr; }
+
+    /// Whether the subscriber has been told of a change since `activate`.
+    bool has_changed() const { return changed_; }
+
+    void each_object(const Visit& visit) const { store_.each_indexed(filter_, visit); }
 
    private:
     friend class Store;
@@ -34,20 +47,16 @@ class Store {
       std::list<Interest*>::iterator entry;
     };
 
-    bool covers(const Object& object) const;
-    AnchorShape shape() const;
-    std::vector<Anchor> anchors() const;
     void choose_term();
 
     Store& store_;
-    const Selection& selection_;
-    Listener& listener_;
-    std::string_view ns_;
-    /// The term of the label selector that it is filed under, if any.
-    const Requirement* term_ = nullptr;
+    Filter filter_;
+    ProjectionPool::Ref fields_;
+    Subscriber* subscriber_ = nullptr;
     std::vector<Place> places_;
     bool was_selected_ = false;
     bool is_selected_ = false;
+    bool changed_ = false;
   };
 
   struct ByKey {
@@ -59,8 +68,14 @@ class Store {
   };
   using Objects = std::unordered_set<Object, ByKey, ByKey>;
 
-  /// Nothing if it has no name or its fields are not valid JSON.
-  std::optional<Object> make(const Projected& projected);
+  /// How much of each object the server was asked for.
+  enum class Detail { Metadata, Whole };
+
+  ProjectionPool::Ref intern(Fields fields) { return projections_.intern(std::move(fields)); }
+
+  /// Reads an object's JSON text into `parts`, and returns what to store of it. Nothing if it has
+  /// no name or is not valid JSON.
+  std::optional<Object> read(std::string_view text, Detail detail, Projected& parts);
 
   void put(Object object);
   void remove(std::string_view key);
@@ -68,14 +83,31 @@ class Store {
   /// Makes the store hold just these objects, reporting only the differences.
   void replace(Objects objects);
 
+  /// Gives the stored object the fields of this one, if both are the same version.
+  void load(Object object);
+
+  /// Drops the fields that no interest asks for any more.
+  void drop_unread_fields();
+
+  void each_object(Filter filter, const Visit& visit) const;
+
   const Objects& objects() const { return objects_; }
 
  private:
+  void each_indexed(const Filter& filter, const Visit& visit) const;
+  template <class VisitInterest>
+  void each_interest(const Object& object, VisitInterest visit);
+  ProjectionPool::Ref fields_wanted(const Object& object, Detail detail);
   void mark(const Object& object, bool Interest::* flag);
   void tell(const Object& object);
 
   SharedText::Pool labels_;
   SharedText::Pool fields_;
+  ProjectionPool projections_;
+  /// What is kept of an object that nobody selects.
+  ProjectionPool::Ref least_ = projections_.intern({});
+  /// What the last object needed. The next often needs the same, and is then read only once.
+  ProjectionPool::Ref likely_ = least_;
   Objects objects_;
   LabelIndex index_;
   std::unordered_map<Anchor, std::list<Interest*>> interests_;

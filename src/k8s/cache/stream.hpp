@@ -1,33 +1,50 @@
 #pragma once
 
-#include <functional>
+#include <map>
 #include <set>
 
 #include "k8s/cache/cache.hpp"
+#include "k8s/cache/read_queue.hpp"
 
 namespace k8s {
 
-/// One kind's objects and readers. It turns lists and events into calls to those readers, and
-/// knows nothing of how they are fetched.
+/// One kind's objects and their consumers. It turns lists and events into calls to those consumers,
+/// and knows nothing of how they are fetched.
 class Stream {
  public:
-  /// `on_readers` is called when the last reader leaves, or a new one needs a list or a poll.
-  explicit Stream(std::function<void()> on_readers) : on_readers_(std::move(on_readers)) {}
+  /// What fetches for a stream.
+  class Driver {
+   public:
+    /// A consumer has come or gone.
+    virtual void on_consumers() = 0;
 
-  void add(Subscription& subscription, Demand demand);
+    /// A read has been added, and waits.
+    virtual void on_read() = 0;
+
+   protected:
+    ~Driver() = default;
+  };
+
+  Stream(reactor::Loop& loop, Driver& driver);
+
+  void add(Subscription& subscription, Fields fields);
   void remove(Subscription& subscription);
   void add(Observation& observation);
   void remove(Observation& observation);
+  void add(Read& read, Read::Query query);
 
-  bool has_readers() const { return !subscriptions_.empty() || !observations_.empty(); }
+  bool has_consumers() const { return !subscriptions_.empty() || !observations_.empty(); }
 
-  /// Some reader needs more than the last list kept.
-  bool wants_list() const { return wants_list_; }
+  /// An observer has yet to be shown the objects, or a read waits for the next poll.
+  bool wants_list() const;
 
-  /// The shortest that any reader asks for, from one second to one day.
+  /// How much of each object the consumers need.
+  Store::Detail detail() const;
+
+  /// The shortest that any subscription asks for, from one second to one day.
   reactor::Duration poll_period() const;
 
-  /// What a reader may believe, given whether it has been shown the objects.
+  /// What a consumer may believe, given whether it has been shown the objects.
   Availability availability(bool shown) const;
   const std::string& error() const { return error_; }
   void set_availability(Availability availability, const std::string& error);
@@ -36,45 +53,49 @@ class Stream {
   void set_resource(Resource resource);
 
   std::size_t size() const { return store_.objects().size(); }
+  ReadQueue& reads() { return reads_; }
 
-  /// Starts collecting a list, for the readers as they now are. Subscribers see none of it until
-  /// `publish_list`; an unfinished list is simply followed by another.
+  /// Starts collecting a list. Subscribers see none of it until `publish_list`; an unfinished list
+  /// is simply followed by another.
   void begin_list();
-  bool add_to_list(std::string_view text);
-  void publish_list();
-
-  /// Whether the latest list, and so the watch after it, needs only metadata.
-  bool metadata_only() const { return metadata_only_; }
+  bool add_to_list(std::string_view text, Store::Detail detail);
+  void publish_list(std::string_view version, bool watched);
 
   /// Applies an ADDED, MODIFIED, DELETED or BOOKMARK event, and returns its resourceVersion.
   /// Null if the object cannot be read.
-  const std::string* apply(std::string_view type, std::string_view text);
+  const std::string* apply(std::string_view type, std::string_view text, Store::Detail detail);
+
+  /// Takes the fields that subscriptions want from an object that a read has brought.
+  bool load(std::string_view text, Store::Detail detail);
 
  private:
-  bool activate(Subscription& subscription);
+  void start(Subscription& subscription);
+  void on_loaded(Subscription& subscription);
+  void replace_objects();
   void forget_objects();
-  void show(const Projected& object);
+  void show(const Projected& object, bool listed);
   void show_removed(std::string_view key);
 
-  std::function<void()> on_readers_;
+  reactor::Loop& loop_;
+  Driver& driver_;
   Resource resource_;
   Availability availability_ = Availability::Syncing;
   std::string error_;
 
   Store store_;
-  /// What the store's objects were projected with; absent until a list is published.
-  std::optional<Projection> stored_;
-  std::optional<Projection> listing_;
+  ReadQueue reads_{store_};
+  /// When the list under way was begun; zero if there is none.
+  reactor::Tick listing_since_ = 0;
   Store::Objects listed_;
   /// Keys that observers saw in lists that never finished.
   std::set<std::string> strays_;
   Projected scratch_;
-  bool metadata_only_ = true;
-  bool wants_list_ = false;
 
-  std::list<Subscription*> subscriptions_;
+  reactor::LinkedList<Subscription> subscriptions_;
+  std::size_t subscriptions_past_metadata_ = 0;
+  std::map<reactor::Duration, std::size_t> poll_periods_;
   std::vector<Observation*> observations_;
-  std::map<Demand, std::size_t> demands_;
+  reactor::Alarm field_sweep_;
 };
 
 }  // namespace k8s

@@ -45,10 +45,15 @@ SyncMachine::Step SyncMachine::watch_ended(WatchEnd end) {
   return {Action::Watch, end.lasted < 1s ? 1U : 0U};
 }
 
+SyncMachine::Step SyncMachine::relist() {
+  doubt();
+  return {Action::List};
+}
+
 SyncMachine::Step SyncMachine::failed(Action action, const Reply& reply) {
   if (action == Action::Watch && reply.code == 405) {
     watchable_ = false;
-    return {Action::List};
+    return relist();
   }
   doubt();
   if (reply.code == 410) return {Action::List, failures_++};

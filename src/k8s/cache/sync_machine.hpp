@@ -52,12 +52,18 @@ class SyncMachine {
   void watch_accepted();
   Step watch_ended(WatchEnd end);
 
+  /// The watch is given up for a new list. Until that is done, the kind is not synced.
+  Step relist();
+
   /// Discovery, a list or a watch failed, by HTTP status or by an ERROR event.
   Step failed(Action action, const Reply& reply);
 
   Step server_checked(int code, reactor::Instant now);
 
   Availability availability() const { return availability_; }
+
+  /// False for a kind that is polled.
+  bool watchable() const { return watchable_; }
 
   /// The cause of the failure that made it Failing.
   const std::string& error() const { return error_; }

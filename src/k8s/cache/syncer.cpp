@@ -30,7 +30,7 @@ constexpr Duration stream_linger = 15s;
 constexpr int looks_per_hint = 7;
 /// An upgrade adds kinds unannounced, and one API server may lag far behind the others.
 constexpr Duration unprompted_look = 10min;
-constexpr reactor::Budget::Rate widening_rate{.burst = 8, .refill = 3s};
+constexpr reactor::Budget::Rate extra_list_rate{.burst = 8, .refill = 1s};
 
 Reply error_event(std::string_view text) {
   const std::string status(Cursor(text).skip());
@@ -45,7 +45,8 @@ Syncer::Syncer(Cache& cache, Kind kind)
     : cache_(cache),
       loop_(cache.loop_),
       kind_(std::move(kind)),
-      stream_([this] { on_readers(); }),
+      stream_(loop_, *this),
+      reader_(loop_, cache.client_, *cache.tasks_, kind_, stream_, *this),
       wake_(loop_),
       interruption_(loop_, [this] { interrupt_watch(); }),
       linger_(loop_, [this] { retire(); }) {}
@@ -107,25 +108,20 @@ Task<Syncer::Step> Syncer::find_kind() {
   co_return machine_.found(stream_.resource().watchable);
 }
 
-/// A list for more fields asks for the very version that the watch had reached. The watch then
-/// resumes with no event missed, so the other readers need not notice.
 Task<Syncer::Step> Syncer::fetch_list() {
-  const bool widening = std::exchange(widening_, false);
   if (!stream_.resource().listable) {
     co_return fail(Action::List, {.code = 405, .message = "this kind cannot be listed"});
   }
   stream_.begin_list();
-  ListOptions options{collection(), stream_.metadata_only(), widening ? version_ : ""};
-  TextSink sink = [this](std::string_view item) { return stream_.add_to_list(item); };
+  const Store::Detail detail = stream_.detail();
+  ListOptions options{collection(), detail == Store::Detail::Metadata};
+  TextSink sink = [&](std::string_view item) { return stream_.add_to_list(item, detail); };
   const Listed listed = co_await list(cache_.client_, std::move(options), std::move(sink));
 
-  if (widening && (!listed.reply.ok() || listed.resource_version != version_)) {
-    co_return machine_.failed(Action::List, {.code = 410});
-  }
   if (!listed.reply.ok()) co_return fail(Action::List, listed.reply);
   ++lists_;
   version_ = listed.resource_version;
-  stream_.publish_list();
+  stream_.publish_list(version_, machine_.watchable());
   co_return machine_.listed();
 }
 
@@ -133,7 +129,8 @@ Task<Syncer::Step> Syncer::watch() {
   const auto length =
       std::chrono::floor<std::chrono::seconds>(loop_.jitter(shortest_watch, longest_watch));
   const std::uint64_t epoch = epoch_;
-  LineFramer framer([this](std::string_view line) { return take_event(line); });
+  LineFramer framer([&](std::string_view line) { return epoch == epoch_ && take_event(line); });
+  watch_.emplace(loop_.now(), stream_.detail());
   Request request = watch_request(length);
   request.sink = [&](std::string_view bytes) {
     if (epoch != epoch_) return false;
@@ -143,11 +140,10 @@ Task<Syncer::Step> Syncer::watch() {
       schedule_interruption();
     }
     if (framer.feed(bytes)) return true;
-    if (!watch_->failure) watch_->failure = Reply{.message = "a watch event could not be read"};
+    if (epoch == epoch_ && !watch_->failure) watch_->failure = Reply{.message = "a watch event could not be read"};
     return false;
   };
 
-  watch_.emplace(Watch{.started = loop_.now()});
   schedule_interruption();
   const Reply reply = co_await cache_.client_.send(std::move(request));
   if (epoch != epoch_) co_return Step{};
@@ -161,9 +157,8 @@ Task<Syncer::Step> Syncer::watch() {
 }
 
 Task<Syncer::Step> Syncer::check_server() {
-  Request request{.target = "/readyz", .headers = {{"Accept", "*/*"}}, .timeout = 5s};
-  const Reply reply = co_await cache_.client_.send(std::move(request));
-  co_return machine_.server_checked(reply.code, loop_.now());
+  const int code = co_await check_readiness(cache_.client_);
+  co_return machine_.server_checked(code, loop_.now());
 }
 
 Task<Syncer::Step> Syncer::await_kind() {
@@ -185,10 +180,10 @@ Task<Syncer::Step> Syncer::await_kind() {
 
 Task<Syncer::Step> Syncer::await_poll() {
   const Instant since = loop_.now();
-  while (!stream_.wants_list() || !widenings_.try_spend(loop_.now(), widening_rate)) {
+  while (!stream_.wants_list() || !extra_lists_.try_spend(loop_.now(), extra_list_rate)) {
     const Instant due = since + stream_.poll_period();
     if (loop_.now() >= due) break;
-    co_await wake_.wait_until(stream_.wants_list() ? std::min(due, widenings_.next()) : due);
+    co_await wake_.wait_until(stream_.wants_list() ? std::min(due, extra_lists_.next()) : due);
   }
   co_return Step{Action::List};
 }
@@ -200,7 +195,7 @@ Request Syncer::watch_request(std::chrono::seconds length) const {
                                           {"allowWatchBookmarks", "true"},
                                           {"timeoutSeconds", std::to_string(length.count())}}),
       .timeout = length + watch_grace};
-  if (stream_.metadata_only()) {
+  if (watch_->detail == Store::Detail::Metadata) {
     request.headers.emplace_back(
         "Accept", "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json");
   }
@@ -214,10 +209,11 @@ bool Syncer::take_event(std::string_view line) {
     watch_->failure = error_event(event->object);
     return false;
   }
-  const std::string* version = stream_.apply(event->type, event->object);
+  const std::string* version = stream_.apply(event->type, event->object, watch_->detail);
   if (version != nullptr && !version->empty() && *version != version_) {
     version_ = *version;
-    watch_->progressed = true;
+    if (watch_) watch_->progressed = true;
+    reader_.note_progress();
   }
   return version != nullptr;
 }
@@ -251,49 +247,70 @@ void Syncer::publish_availability() {
                          {version, kind});
     }
   }
+  if (now != stream_.availability(true)) reader_.cancel();
   stream_.set_availability(now, machine_.error());
 }
 
-void Syncer::on_readers() {
-  linger_.set(stream_.has_readers() ? reactor::never : loop_.now() + stream_linger);
+void Syncer::on_consumers() {
+  linger_.set(stream_.has_consumers() ? reactor::never : loop_.now() + stream_linger);
+  // Whole objects must come from the very next event on. The new watch resumes where this one is.
+  if (watch_ && watch_->detail == Store::Detail::Metadata &&
+      stream_.detail() == Store::Detail::Whole) {
+    return restart({Action::Watch});
+  }
   schedule_interruption();
-  wake_.notify();
+  if (!watch_) wake_.notify();
 }
 
-/// A watch is cut short if the server is slow to accept it, or to list for a new reader.
+void Syncer::on_read() {
+  reader_.wake();
+  if (!machine_.watchable()) wake_.notify();
+}
+
+void Syncer::relist(std::string_view cause) {
+  reactor::log::warn("listing a kind again",
+                     {{"apiVersion", kind_.api_version}, {"kind", kind_.name}, {"cause", cause}});
+  restart(machine_.relist());
+  publish_availability();
+}
+
+/// A watch is cut short if the server is slow to accept it, or to list for a new observer.
 void Syncer::schedule_interruption() {
   if (!watch_) return;
   if (!watch_->accepted) {
     interruption_.set(watch_->started + watch_grace);
-  } else if (stream_.wants_list()) {
-    // The pause lets gates that were applied together share one list, and the watch catch up.
-    interruption_.set(std::max(watch_->started + 100ms, widenings_.next()));
   } else {
-    interruption_.clear();
+    interruption_.set(stream_.wants_list() ? std::max(loop_.now(), extra_lists_.next())
+                                           : reactor::never);
   }
 }
 
 void Syncer::interrupt_watch() {
-  if (!std::exchange(watch_, std::nullopt)->accepted) {
-    return restart(fail(Action::Watch, {.message = "the server did not start the watch in time"}));
+  if (watch_->accepted) {
+    extra_lists_.spend(loop_.now(), extra_list_rate);
+    restart(machine_.relist());
+  } else {
+    restart(fail(Action::Watch, {.message = "the server did not start the watch in time"}));
   }
-  widenings_.spend(loop_.now(), widening_rate);
-  widening_ = true;
-  restart({Action::List});
+  publish_availability();
 }
 
 void Syncer::restart(Step step) {
+  watch_.reset();
+  interruption_.clear();
   cache_.tasks_->cancel(task_);
   task_ = cache_.tasks_->spawn(run(shared_from_this(), step, ++epoch_));
 }
 
 void Syncer::retire() {
-  if (stream_.has_readers()) return;
+  if (stream_.has_consumers()) return;
   const std::shared_ptr<Syncer> self = shared_from_this();
   ++epoch_;
   watch_.reset();
   interruption_.clear();
   cache_.tasks_->cancel(task_);
+  reader_.cancel();
+  stream_.set_availability(Availability::Syncing, "");
   cache_.kind_watcher_->set_missing(kind_, false);
   cache_.syncers_.erase(kind_);
 }

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "k8s/cache/reader.hpp"
 #include "k8s/cache/stream.hpp"
 #include "k8s/cache/sync_machine.hpp"
 #include "k8s/client/client.hpp"
@@ -12,7 +13,7 @@
 namespace k8s {
 
 /// The coroutine that feeds one Stream, by doing what a SyncMachine says.
-class Syncer : public std::enable_shared_from_this<Syncer> {
+class Syncer final : public std::enable_shared_from_this<Syncer>, Stream::Driver, Reader::Owner {
  public:
   enum class Hint { Once, GroupChanged };
 
@@ -33,6 +34,7 @@ class Syncer : public std::enable_shared_from_this<Syncer> {
   /// What a watch has seen so far.
   struct Watch {
     reactor::Instant started;
+    Store::Detail detail;
     bool accepted = false;
     bool progressed = false;
     std::optional<Reply> failure;
@@ -52,7 +54,11 @@ class Syncer : public std::enable_shared_from_this<Syncer> {
   std::string collection() const;
   Step fail(Action action, const Reply& reply);
   void publish_availability();
-  void on_readers();
+  void on_consumers() override;
+  void on_read() override;
+  std::shared_ptr<void> keep_alive() override { return shared_from_this(); }
+  void relist(std::string_view cause) override;
+  void on_served() override { look_again(Hint::Once); }
   void schedule_interruption();
   void interrupt_watch();
   void restart(Step step);
@@ -62,6 +68,7 @@ class Syncer : public std::enable_shared_from_this<Syncer> {
   reactor::Loop& loop_;
   Kind kind_;
   Stream stream_;
+  Reader reader_;
   SyncMachine machine_;
   std::string version_;
 
@@ -69,9 +76,8 @@ class Syncer : public std::enable_shared_from_this<Syncer> {
   /// Counts restarts. A cancelled coroutine may still get to finish a read, and must ignore it.
   std::uint64_t epoch_ = 0;
   std::optional<Watch> watch_;
-  /// The next list is only to get more fields.
-  bool widening_ = false;
-  reactor::Budget widenings_;
+  /// For lists that a consumer asks for.
+  reactor::Budget extra_lists_;
   std::uint64_t lists_ = 0;
   /// Discovery lags a new CRD, so one hint is followed by several looks.
   int looks_left_ = 0;

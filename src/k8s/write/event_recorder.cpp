@@ -22,7 +22,7 @@ constexpr unsigned max_event_attempts = 8;
 
 }  // namespace
 
-EventRecorder::EventRecorder(reactor::Loop& loop, Client& client, const StatusWriter& writer,
+EventRecorder::EventRecorder(reactor::Loop& loop, Client& client, const Writer& writer,
                              std::string instance)
     : loop_(loop),
       client_(client),

@@ -5,25 +5,12 @@
 #include <string>
 
 #include "k8s/client/client.hpp"
-#include "k8s/write/status_writer.hpp"
-#include "reactor/budget.hpp"
+#include "k8s/write/event.hpp"
+#include "k8s/write/writer.hpp"
 #include "reactor/signal.hpp"
 #include "reactor/task_group.hpp"
 
 namespace k8s {
-
-/// How many Events one object may have.
-inline constexpr reactor::Budget::Rate event_rate{.burst = 25, .refill = std::chrono::seconds(10)};
-
-/// Something that happened to an object. The pointed-to values must be static.
-struct Event {
-  const Kind* kind = nullptr;
-  Identity regarding;
-  std::string_view action;
-  std::string_view reason;
-  std::string note;
-  bool warning = false;
-};
 
 /// Sends Events, one at a time, in the gaps between status writes. They are best effort: past
 /// `max_queued` the oldest is dropped, and so is one that the server refuses.
@@ -32,7 +19,7 @@ class EventRecorder {
   static constexpr std::size_t max_queued = 10'000;
 
   /// `instance` names this process.
-  EventRecorder(reactor::Loop& loop, Client& client, const StatusWriter& writer,
+  EventRecorder(reactor::Loop& loop, Client& client, const Writer& writer,
                 std::string instance);
 
   void record(Event event);
@@ -58,7 +45,7 @@ class EventRecorder {
 
   reactor::Loop& loop_;
   Client& client_;
-  const StatusWriter& writer_;
+  const Writer& writer_;
   std::string instance_;
   std::deque<Queued> queue_;
   std::uint64_t dropped_ = 0;

@@ -36,7 +36,7 @@ Bundle parse_bundle(const json::value& object) {
   const std::string_view stored = k8s::string_at(object, {"status", "sequence"});
   bundle.rank_is_stored = !stored.empty();
   bundle.rank = {bundle.created,
-                 version_number(stored.empty() ? bundle.id.resource_version : stored),
+                 k8s::to_revision(stored.empty() ? bundle.id.resource_version : stored),
                  bundle.id.name};
   bundle.records = {parse_records(k8s::array_at(object, {"status", "cleared"})),
                     parse_records(k8s::array_at(object, {"status", "blocked"}))};

@@ -50,7 +50,7 @@ GateStatus parse_gate_status(const json::value& from) {
       .active_passage = text_at(from, {"activePassage"}),
       .crossings = k8s::integer_at(from, {"crossings"}).value_or(0),
       .frontier = {time_at(from, {"frontier", "createdAt"}),
-                   version_number(k8s::string_at(from, {"frontier", "sequence"})),
+                   k8s::to_revision(k8s::string_at(from, {"frontier", "sequence"})),
                    text_at(from, {"frontier", "bundle"})}};
   if (const json::value& current = k8s::value_at(from, {"current"}); current.is_object()) {
     status.current = parse_stay(current);

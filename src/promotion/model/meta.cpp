@@ -1,6 +1,5 @@
 #include "promotion/model/meta.hpp"
 
-#include <charconv>
 
 #include <boost/json/parse.hpp>
 
@@ -14,12 +13,6 @@ Meta parse_meta(const json::value& object) {
   return {.id = {text("namespace"), text("name"), text("uid"), text("resourceVersion")},
           .created = time_at(metadata, {"creationTimestamp"}),
           .deleting = !k8s::value_at(metadata, {"deletionTimestamp"}).is_null()};
-}
-
-std::uint64_t version_number(std::string_view resource_version) {
-  std::uint64_t number = 0;
-  const char* const end = resource_version.data() + resource_version.size();
-  return std::from_chars(resource_version.data(), end, number).ptr == end ? number : 0;
 }
 
 Time time_at(const json::value& root, k8s::Keys keys) {

@@ -6,7 +6,9 @@
 #include <string_view>
 
 #include "k8s/api/json.hpp"
+#include "k8s/api/revision.hpp"
 #include "k8s/wire/identity.hpp"
+#include "reactor/time.hpp"
 
 namespace promotion {
 
@@ -20,14 +22,11 @@ struct Meta {
   k8s::Identity id;
   Time created{};
   bool deleting = false;
-  /// This version came in the reply to our own write, so the stream may yet bring older ones.
-  bool ahead = false;
+  /// When this process last learnt of a change that an act must not be older than.
+  reactor::Tick changed_at = 0;
 };
 
 Meta parse_meta(const json::value& object);
-
-/// A resourceVersion as a number, which orders the writes to one kind. Zero if it is not one.
-std::uint64_t version_number(std::string_view resource_version);
 
 inline std::string text_at(const json::value& root, k8s::Keys keys) {
   return std::string(k8s::string_at(root, keys));

@@ -39,7 +39,7 @@ PassageStatus parse_passage_status(const json::value& from) {
     status.marks.push_back({{text_at(mark, {"apiVersion"}), text_at(mark, {"kind"})},
                             text_at(mark, {"namespace"}),
                             text_at(mark, {"name"}),
-                            version_number(k8s::string_at(mark, {"resourceVersion"}))});
+                            k8s::to_revision(k8s::string_at(mark, {"resourceVersion"}))});
   }
   if (status.phase > Phase::Running) return status;
   for (const json::value& step : k8s::array_at(from, {"steps"})) {

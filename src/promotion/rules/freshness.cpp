@@ -10,7 +10,7 @@ namespace {
 
 std::optional<std::int64_t> observed_by(const json::value& holder) {
   const std::string_view text = k8s::string_at(holder, {"observedGeneration"});
-  if (const std::uint64_t number = version_number(text); number != 0) return number;
+  if (const std::uint64_t number = k8s::to_revision(text); number != 0) return number;
   return k8s::integer_at(holder, {"observedGeneration"});
 }
 
@@ -59,7 +59,7 @@ std::string_view Freshness::objection(const json::value& object) const {
       patched = std::max(patched, mark.version);
     }
   }
-  const auto version = version_number(k8s::string_at(object, {"metadata", "resourceVersion"}));
+  const auto version = k8s::to_revision(k8s::string_at(object, {"metadata", "resourceVersion"}));
   if (version < patched) return "the Passage's patch has not been seen yet";
 
   const json::value& status = k8s::value_at(object, {"status"});

@@ -17,7 +17,7 @@
 namespace promotion {
 namespace {
 
-using State = Sighting::State;
+using State = Assessment::State;
 
 Cause mistakes_of(const GateSpec& spec) {
   const bool in_steps = std::ranges::any_of(spec.problems, [](const targets::Problem& problem) {
@@ -53,7 +53,7 @@ class Planner {
     verify();
     if (gate_.status.active_passage.empty()) take_lock();
     report();
-    if (!plan_.action && worth_writing()) plan_.action = WriteGate{next_};
+    if (!plan_.action && has_progressed()) plan_.action = WriteGate{next_};
 
     if (const Passage* holder = find_passage(next_.active_passage)) tend(*holder);
     for (const Passage* passage : passages_) {
@@ -61,6 +61,9 @@ class Planner {
     }
     if (!plan_.action) cross_automatically();
     if (!plan_.action) tidy(spent);
+    if (!plan_.action) choose_report();
+    plan_.awaits_confirmation = plan_.crossing || in_.step.state == State::Confirming ||
+                                in_.verification.state == State::Confirming;
     plan_.wake_by(rules_.next_change());
     return std::move(plan_);
   }
@@ -143,7 +146,7 @@ class Planner {
     if (passage.status.plan.empty()) end_verification({"", ""});
   }
 
-  /// With no reason, it has succeeded.
+  /// An empty `cause.reason` means verified.
   void end_verification(const Cause& cause) {
     Stay& stay = *next_.current;
     stay.verified = cause.reason.empty();
@@ -154,14 +157,13 @@ class Planner {
   }
 
   void verify() {
-    const Sighting& seen = in_.verification;
-    if (!verifying() || just_entered_ || seen.state == State::Syncing) return;
+    const Assessment& seen = in_.verification;
+    if (!verifying() || just_entered_) return;
+    if (seen.state == State::Syncing || seen.state == State::Confirming) return;
     // A holder that this process sees as Pending, or not at all, may be running already.
     if (!next_.active_passage.empty()) return;
-    if (seen.state == State::Holds) return end_verification({"", ""});
-    if (seen.state == State::Failed) {
-      return end_verification({reasons::verification_failed, seen.message});
-    }
+    if (seen.proof && seen.state == State::Holds) return end_verification({"", ""});
+    if (seen.proof) return end_verification({reasons::verification_failed, seen.message});
     const auto deadline = deadline_after(next_.current->entered, gate_.spec.verify_timeout);
     if (in_.now < deadline) return plan_.wake_by(deadline);
     end_verification({reasons::verification_timed_out,
@@ -192,6 +194,13 @@ class Planner {
     return Cause(reasons::verifying, next_.current->bundle + " is still being verified");
   }
 
+  /// Whether the crossing is confirmed. Either way the plan says that it rests on it.
+  bool confirm_crossing(const Bundle& bundle, const Passage* passage) {
+    plan_.crossing = crossing_of(in_.catalog, gate_, bundle, passage);
+    crossing_passage_ = passage;
+    return in_.crossing_proof.has_value();
+  }
+
   void take_lock() {
     // The Bundle must first be told of a verification that has just ended.
     if (next_.current != gate_.status.current) return;
@@ -200,6 +209,7 @@ class Planner {
     for (const Passage* passage : passages_) {
       if (passage->finished() || passage->abort || passage->deleting) continue;
       if (find_refusal(*passage) || find_hold(*passage)) continue;
+      if (!confirm_crossing(*bundle_of(*passage), passage)) return;
       next_.active_passage = passage->id.name;
       ++next_.crossings;
       return;
@@ -258,6 +268,7 @@ class Planner {
     if (!next_.active_passage.empty()) {
       return {reasons::crossing, fmt::format("Passage {} is under way", next_.active_passage)};
     }
+    if (!in_.crossing_wait.empty()) return {reasons::requirements_not_met, in_.crossing_wait};
     if (verifying()) {
       const std::string detail = just_entered_ ? "" : ": " + in_.verification.message;
       return {reasons::verifying, "verifying " + next_.current->bundle + detail};
@@ -265,17 +276,36 @@ class Planner {
     return closure_.value_or(Cause(reasons::idle, "no Bundle is crossing"));
   }
 
-  /// A restart must not rewrite a status only to say that some kind has not synced yet.
-  bool worth_writing() const {
+  /// The stored status, with the health and conditions of the next.
+  GateStatus stored_with_messages() const {
+    GateStatus status = gate_.status;
+    status.health = next_.health;
+    status.health_message = next_.health_message;
+    status.conditions = next_.conditions;
+    return status;
+  }
+
+  /// Whether the next status changes anything that later decisions rest on.
+  bool has_progressed() const {
+    GateStatus status = stored_with_messages();
+    status.eligible = next_.eligible;
+    status.candidates = next_.candidates;
+    return status != next_;
+  }
+
+  void choose_report() {
+    // A restart must not rewrite a status only to say that some kind has not synced yet.
     const bool syncing = in_.requirements.state == State::Syncing ||
                          in_.health.state == State::Syncing ||
                          in_.verification.state == State::Syncing;
-    if (!syncing) return next_ != gate_.status;
-    GateStatus rest = next_;
-    rest.health = gate_.status.health;
-    rest.health_message = gate_.status.health_message;
-    rest.conditions = gate_.status.conditions;
-    return rest != gate_.status;
+    // A crossing that is being confirmed is about to change the status anyway.
+    const bool brief_wait = plan_.crossing && in_.crossing_wait.empty();
+    if (next_ != (syncing ? stored_with_messages() : gate_.status) && !brief_wait) {
+      plan_.reports.emplace_back(WriteGate{next_});
+    }
+    if (plan_.reports.empty()) return;
+    plan_.action = std::move(plan_.reports[in_.reports_written % plan_.reports.size()]);
+    plan_.only_reports = true;
   }
 
   void tend(const Passage& passage) {
@@ -298,7 +328,7 @@ class Planner {
   bool started_under_earlier_gate(const Passage& passage) const {
     if (passage.status.gate_uid == gate_.id.uid) return false;
     return passage.status.started <= gate_.created ||
-           version_number(passage.id.resource_version) < version_number(gate_.id.resource_version);
+           k8s::to_revision(passage.id.resource_version) < k8s::to_revision(gate_.id.resource_version);
   }
 
   void tend_pending(const Passage& passage) {
@@ -308,14 +338,19 @@ class Planner {
       return end_passage(in_, passage, Phase::Failed, *refusal, plan_);
     }
     std::optional<Cause> hold = find_hold(passage);
-    if (!hold && passage.id.name == next_.active_passage) {
-      plan_.action = start_passage(in_, gate_, *bundle_of(passage), passage);
+    if (!hold && passage.id.name == next_.active_passage &&
+        confirm_crossing(*bundle_of(passage), &passage)) {
+      plan_.action = start_passage(in_, gate_, *bundle_of(passage), passage, *in_.crossing_proof);
       return;
+    }
+    if (&passage == crossing_passage_) {
+      if (in_.crossing_wait.empty()) return;
+      hold.emplace(reasons::requirements_not_met, in_.crossing_wait);
     }
     if (!hold) hold.emplace(reasons::queued, "another Passage goes first");
     const PassageStatus status{.reason = hold->reason, .message = hold->message};
     if (status != passage.status && in_.requirements.state != State::Syncing) {
-      plan_.action = WritePassage{&passage, status};
+      plan_.reports.emplace_back(WritePassage{&passage, status});
     }
   }
 
@@ -327,7 +362,7 @@ class Planner {
     const Bundle* bundle = rules_.next_automatic();
     if (bundle == nullptr) return;
     std::string name = automatic_passage_name(gate_, *bundle);
-    if (in_.catalog.passages.find(name) != nullptr) return;
+    if (in_.catalog.passages.find(name) != nullptr || !confirm_crossing(*bundle, nullptr)) return;
     plan_.action = CreatePassage{std::move(name), bundle->id.name};
   }
 
@@ -348,8 +383,10 @@ class Planner {
   Eligibility rules_;
   const std::vector<const Bundle*> bundles_;
   const std::optional<Cause> closure_;
-  /// Then the sightings of health and verification are still about the Bundle before.
+  /// Then the assessments of health and verification are still about the Bundle before.
   bool just_entered_ = false;
+  /// The Passage that `plan_.crossing` is for, if it exists.
+  const Passage* crossing_passage_ = nullptr;
 };
 
 Plan plan_without_gate(const Situation& in) {

@@ -8,6 +8,8 @@
 #include "k8s/api/resource.hpp"
 #include "promotion/model/catalog.hpp"
 #include "promotion/model/recipe.hpp"
+#include "promotion/rules/crossing.hpp"
+#include "targets/proof.hpp"
 
 /// Decides the one thing that a PromotionGate should do next. Each action is a single guarded
 /// request, and what follows from it is derived from the objects again, so a process may be killed
@@ -18,26 +20,28 @@ namespace promotion {
 inline constexpr std::chrono::seconds refusal_grace{2};
 
 /// How a list of targets stands.
-struct Sighting {
-  /// Syncing lasts a bounded time; after it comes Unknown.
-  enum class State { Syncing, Unknown, Waiting, Failed, Holds };
+struct Assessment {
+  /// Syncing and Confirming last a bounded time; after them comes Unknown.
+  enum class State { Syncing, Unknown, Waiting, Failed, Holds, Confirming };
 
-  State state = State::Syncing;
+  State state = State::Holds;
   std::string message;
+  /// Without it, Holds and Failed are only what the cache says, and nothing may act on them.
+  std::optional<targets::Proof> proof;
 };
 
 /// Work on a step that takes several requests.
-struct Chore {
+struct Operation {
   enum class Kind { TakeBaseline, Patch, CreateJob, CheckAccess, StopJob };
 
   Kind kind;
   std::string passage_uid;
   std::size_t step;
 
-  bool operator==(const Chore&) const = default;
+  bool operator==(const Operation&) const = default;
 };
 
-/// How the last try at a chore went.
+/// How the last try at an operation went.
 struct Outcome {
   enum class Result { Done, Retry, Refused };
 
@@ -47,11 +51,11 @@ struct Outcome {
   std::vector<Mark> marks;
 };
 
-struct Effort {
-  Chore chore;
+struct Attempt {
+  Operation operation;
   Outcome outcome;
   /// It is too soon to try again.
-  bool resting = false;
+  bool backing_off = false;
 };
 
 /// All that the next action depends on.
@@ -60,20 +64,26 @@ struct Situation {
   std::string_view name;
   const targets::Policy& policy;
   reactor::WallTime now;
-  Sighting requirements;
+  Assessment requirements;
   /// These two are about the stored `current`.
-  Sighting health;
-  Sighting verification;
+  Assessment health;
+  Assessment verification;
   /// Of the Passage that holds the lock, while it is Running, and of its running step.
   const Recipe* recipe = nullptr;
-  Sighting step;
-  std::optional<Effort> effort;
+  Assessment step;
+  std::optional<Attempt> attempt;
   /// The server has confirmed that the gate, or else the Passage that holds its lock, is gone.
   bool confirmed_absent = false;
   /// An object is known to exist that its stream has yet to bring.
   bool expecting = false;
   /// The last request deleted a Passage.
   bool just_collected = false;
+  /// How many writes have only reported. It lets the objects take turns at that.
+  std::size_t reports_written = 0;
+  /// These two answer the `crossing` of a plan that was made without them: it is confirmed, or it
+  /// has been waiting for long enough to say so.
+  std::optional<targets::Proof> crossing_proof;
+  std::string crossing_wait;
 };
 
 struct WriteGate {
@@ -105,16 +115,24 @@ struct ConfirmAbsent {
   std::string name;
 };
 
-struct DoChore {
+struct RunOperation {
   const Passage* passage;
-  Chore chore;
+  Operation operation;
 };
 
 using Action = std::variant<WriteGate, WriteBundle, WritePassage, CreatePassage, DeletePassage,
-                            ConfirmAbsent, DoChore>;
+                            ConfirmAbsent, RunOperation>;
 
 struct Plan {
   std::optional<Action> action;
+  /// The action changes only what a status says of the present, such as a health message.
+  bool only_reports = false;
+  /// What must be confirmed for the next Passage to go ahead.
+  std::optional<Crossing> crossing;
+  /// A crossing, a step or a verification can go on once it is confirmed.
+  bool awaits_confirmation = false;
+  /// Writes that only report. Messages may change without end, so these go when nothing else is due.
+  std::vector<Action> reports;
   /// When to plan again even if nothing changes.
   reactor::WallTime wake_at = reactor::WallTime::max();
 

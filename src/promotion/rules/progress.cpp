@@ -71,10 +71,10 @@ class StepMove {
         deadline_(deadline_after(next_.steps[index].started, step_.timeout)) {}
 
   void make() {
-    using enum Chore::Kind;
+    using enum Operation::Kind;
     // A step is always tried before it can time out, since the operator may have been away.
     if (in_.now < deadline_) plan_.wake_by(deadline_);
-    if (in_.effort && in_.effort->chore == Chore{StopJob, passage_.id.uid, index_}) {
+    if (in_.attempt && in_.attempt->operation == Operation{StopJob, passage_.id.uid, index_}) {
       // It has timed out, and whatever the Job now shows is our own doing.
       wait(next_.steps[index_].message);
     } else if (index_ == first_change(*in_.recipe) && !kinds_to_mark(*in_.recipe, next_).empty()) {
@@ -92,14 +92,14 @@ class StepMove {
   }
 
  private:
-  /// Whether the chore is done, in which case its marks are taken. If not, plans for it.
-  bool done(Chore::Kind kind) {
-    const Chore chore{kind, passage_.id.uid, index_};
-    if (!in_.effort || in_.effort->chore != chore) {
-      plan_.action = DoChore{&passage_, chore};
+  /// Whether the operation is done, in which case its marks are taken. If not, plans for it.
+  bool done(Operation::Kind kind) {
+    const Operation operation{kind, passage_.id.uid, index_};
+    if (!in_.attempt || in_.attempt->operation != operation) {
+      plan_.action = RunOperation{&passage_, operation};
       return false;
     }
-    const Outcome& outcome = in_.effort->outcome;
+    const Outcome& outcome = in_.attempt->outcome;
     if (outcome.result == Outcome::Result::Done) {
       next_.marks.insert(next_.marks.end(), outcome.marks.begin(), outcome.marks.end());
       return true;
@@ -109,14 +109,15 @@ class StepMove {
       return false;
     }
     if (!outcome.message.empty()) wait(outcome.message);
-    if (!plan_.action && !in_.effort->resting) plan_.action = DoChore{&passage_, chore};
+    if (!plan_.action && !in_.attempt->backing_off) plan_.action = RunOperation{&passage_, operation};
     return false;
   }
 
   void follow_targets() {
-    using enum Sighting::State;
-    if (in_.step.state == Holds) return succeed();
-    if (in_.step.state == Failed) return fail({reasons::step_failed, in_.step.message});
+    using enum Assessment::State;
+    if (in_.step.proof && in_.step.state == Holds) return succeed();
+    if (in_.step.proof) return fail({reasons::step_failed, in_.step.message});
+    if (in_.step.state == Confirming) return report(in_.step.message);
     if (in_.step.state != Syncing) wait(in_.step.message);
   }
 
@@ -126,9 +127,13 @@ class StepMove {
           fmt::format("not done within {}; {}", k8s::format_duration(step_.timeout), message);
       return end_passage(in_, passage_, Phase::Failed, {reasons::step_timed_out, words}, plan_);
     }
+    report(message);
+  }
+
+  void report(const std::string& message) {
     next_.steps[index_].message = message;
     next_.message = fmt::format("step {}: {}", step_.name, message);
-    if (next_ != passage_.status) write();
+    if (next_ != passage_.status) plan_.reports.emplace_back(WritePassage{&passage_, next_});
   }
 
   void succeed() {
@@ -175,7 +180,7 @@ Cause::Cause(std::string_view why, std::string_view words)
     : reason(why), message(reactor::shorten(words, 8 * targets::max_message_bytes)) {}
 
 WritePassage start_passage(const Situation& in, const Gate& gate, const Bundle& bundle,
-                           const Passage& passage) {
+                           const Passage& passage, const targets::Proof& /*crossing*/) {
   json::object plan =
       pick(parse_json(gate.spec.recipe), {"serviceAccountName", "vars", "steps", "verify"});
   plan["artifacts"] = to_json(bundle.artifacts);
@@ -212,14 +217,14 @@ void end_passage(const Situation& in, const Passage& passage, Phase phase, const
                  Plan& plan) {
   Cause full = cause;
   if (const std::size_t index = running_step(passage.status); may_have_job(passage, index)) {
-    const Chore chore{Chore::Kind::StopJob, passage.id.uid, index};
-    const bool tried = in.effort && in.effort->chore == chore;
-    if (!tried || in.effort->outcome.result == Outcome::Result::Retry) {
-      if (!tried || !in.effort->resting) plan.action = DoChore{&passage, chore};
+    const Operation operation{Operation::Kind::StopJob, passage.id.uid, index};
+    const bool tried = in.attempt && in.attempt->operation == operation;
+    if (!tried || in.attempt->outcome.result == Outcome::Result::Retry) {
+      if (!tried || !in.attempt->backing_off) plan.action = RunOperation{&passage, operation};
       return;
     }
-    if (in.effort->outcome.result == Outcome::Result::Refused) {
-      full.message += "; its Job may still be running: " + in.effort->outcome.message;
+    if (in.attempt->outcome.result == Outcome::Result::Refused) {
+      full.message += "; its Job may still be running: " + in.attempt->outcome.message;
     }
   }
   plan.action = WritePassage{&passage, ended(passage.status, phase, full, whole_seconds(in.now))};

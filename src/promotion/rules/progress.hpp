@@ -15,7 +15,7 @@ struct Cause {
 
 /// Copies the gate's recipe and the Bundle's artifacts, or fails if they do not fit each other.
 WritePassage start_passage(const Situation& in, const Gate& gate, const Bundle& bundle,
-                           const Passage& passage);
+                           const Passage& passage, const targets::Proof& crossing);
 
 /// Carries on with the Running Passage that holds the lock.
 void advance_passage(const Situation& in, const Passage& passage, Plan& plan);

@@ -8,20 +8,18 @@
 #include <set>
 #include <string>
 
-#include "gates/run/controller.hpp"
+#include "k8s/runtime/informer.hpp"
 #include "promotion/model/catalog.hpp"
+#include "targets/target_set.hpp"
 
 namespace promotion {
 
-class Runner;
+class GateReconciler;
 
 /// Keeps a catalog of each namespace, and runs a coroutine for each PromotionGate of its shard and
 /// for each missing gate that an unfinished Passage names.
-class Controller {
+class Controller final : k8s::Informer::Handler {
  public:
-  using Services = gates::Controller::Services;
-  using Options = gates::Controller::Options;
-
   /// What this process has written.
   struct Totals {
     /// By the Phase that a Passage ended in.
@@ -30,27 +28,23 @@ class Controller {
     std::uint64_t unverified = 0;
   };
 
-  Controller(Services services, k8s::Client& client, Options options);
+  /// `context` must outlive it. Destroy it from outside the loop.
+  Controller(const targets::Context& context, targets::Policy policy);
   ~Controller();
 
-  /// Ends every coroutine. Call it from outside the loop, before destroying the controller.
-  void stop();
-
   /// Whether all four kinds have been listed, now or earlier.
-  bool has_synced() const { return has_synced_; }
+  bool has_synced() const { return synced_at_ != 0; }
 
   /// Shows the gates of this shard.
   void each_gate(const std::function<void(const Gate&)>& visit) const;
   const Totals& totals() const { return totals_; }
 
  private:
-  friend class Runner;
-  class Feed;
+  friend class GateReconciler;
 
   struct Namespace {
     Catalog catalog;
-    /// Each coroutine owns its runner.
-    std::map<std::string, Runner*, std::less<>> runners;
+    std::map<std::string, std::unique_ptr<GateReconciler>, std::less<>> reconcilers;
     /// Pairs of what is read (a source, or an upstream gate after a `/`) and the gate that reads
     /// it.
     std::set<std::pair<std::string, std::string>> readers;
@@ -58,30 +52,35 @@ class Controller {
 
   bool synced() const;
 
-  /// Takes a version of an object, from its stream or (`ahead`) from the reply to our own write.
-  void take(const k8s::Resource& resource, std::string_view text, bool ahead);
+  void on_version(k8s::Informer& informer, const k8s::Projected& object,
+                  k8s::Informer::Origin origin) override;
+  void on_removed(k8s::Informer& informer, std::string_view ns, std::string_view name) override;
+  void on_availability(k8s::Informer& informer) override;
   void take_gate(Namespace& space, Gate gate);
   void take_passage(Namespace& space, Passage passage);
-  void drop(const k8s::Resource& resource, std::string_view ns, std::string_view name);
 
-  /// Takes note that we have deleted a Passage, which its stream has yet to say.
+  /// Takes note that we have deleted a Passage, which its watch has yet to say.
   void note_deleted(const k8s::Identity& passage);
 
-  /// Starts, wakes or retires the runner for this name, as the catalog now calls for.
+  /// Starts, wakes or ends the reconciler for this name, as the catalog now calls for.
   void refresh(std::string_view ns, const std::string& name);
-  void wake_readers(const Namespace& space, const std::string& topic) const;
+  static void wake_readers(const Namespace& space, const std::string& topic);
   static void index_readers(Namespace& space, const Gate* gate, bool add);
 
-  Services services_;
-  k8s::Client& client_;
-  Options options_;
+  reactor::Loop& loop() const { return context_.runtime.loop(); }
+
+  const targets::Context& context_;
+  targets::Policy policy_;
+  k8s::Informer gates_;
+  k8s::Informer bundles_;
+  k8s::Informer passages_;
+  k8s::Informer approvals_;
   std::map<std::string, Namespace, std::less<>> namespaces_;
+  /// The operations that are under way.
   std::unique_ptr<reactor::TaskGroup> tasks_;
-  std::vector<std::unique_ptr<Feed>> feeds_;
   Totals totals_;
-  /// Chores under way, each of which holds a connection.
-  std::size_t chores_ = 0;
-  bool has_synced_ = false;
+  /// When the four kinds last came to be synced. Changes before that may have been skipped.
+  reactor::Tick synced_at_ = 0;
 };
 
 }  // namespace promotion

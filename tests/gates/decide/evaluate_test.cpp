@@ -49,7 +49,7 @@ struct GateRun {
     override_ = parse_override(flow_yaml("metadata: {annotations: {" + annotations + "}}"));
   }
 
-  /// Gives the state, the reason and any reason for a stall; after a `?` if provisional.
+  /// Gives the state, the reason and any reason for a stall; after a `?` if it awaits a sync.
   std::string step(std::string_view letters, reactor::Duration true_for = {}) {
     std::vector<targets::TargetView> views;
     for (const char letter : letters) views.push_back(view_for(letter));
@@ -60,14 +60,14 @@ struct GateRun {
                         reactor::Duration true_for = {}) {
     last = evaluate({spec, cluster_scoped, generation, override_, views, stored, now, true_for});
     const Status& status = last.status;
-    if (!last.provisional) {
+    if (!last.awaits_sync) {
       stored = parse_status(boost::json::object{{"status", to_json(status)}});
       EXPECT_TRUE(stored == status) << "the status does not survive being stored";
       const Situation again{spec,  cluster_scoped, generation, override_,
                             views, stored,         now,        true_for};
       EXPECT_TRUE(evaluate(again).status == stored) << "a restart would rewrite the status";
     }
-    return (last.provisional ? "?" : "") + std::string(to_string(status.state)) + ' ' +
+    return (last.awaits_sync ? "?" : "") + std::string(to_string(status.state)) + ' ' +
            status.reason + (is_stalled(status) ? ' ' + status.stalled[0].reason : "");
   }
 

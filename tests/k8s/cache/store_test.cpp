@@ -3,6 +3,8 @@
 #include <random>
 #include <set>
 
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
 #include <gtest/gtest.h>
 
 namespace k8s {
@@ -11,9 +13,10 @@ namespace {
 using KeySet = std::set<std::string>;
 
 /// Follows one selection by what it is told alone.
-struct Follower final : Listener {
+struct Follower final : Subscriber {
   Follower(Store& store, Selection chosen) : selection(std::move(chosen)) {
-    interest.emplace(store, selection, true, *this);
+    interest.emplace(store, Filter(selection, true), store.intern({"/a"}));
+    interest->activate(*this);
   }
 
   void on_object(const Object& object, bool was_selected, bool is_selected) override {
@@ -28,6 +31,29 @@ struct Follower final : Listener {
   int calls = 0;
   std::optional<Store::Interest> interest;
 };
+
+/// What the store makes of an object with this metadata and the members in `fields`.
+Object read(Store& store, const Projected& object, Store::Detail detail = Store::Detail::Whole) {
+  boost::json::value json = boost::json::parse(object.fields);
+  boost::json::object labels;
+  Labels(object.labels).each([&](auto key, auto value) { labels[key] = value; });
+  json.as_object()["metadata"] = {{"namespace", object.id.ns},
+                                  {"name", object.id.name},
+                                  {"uid", object.id.uid},
+                                  {"resourceVersion", object.id.resource_version},
+                                  {"labels", labels}};
+  Projected parts;
+  return store.read(boost::json::serialize(json), detail, parts).value();
+}
+
+/// The top-level fields that the store keeps of the object called `name`.
+std::string kept(const Store& store, std::string_view name) {
+  const auto found = store.objects().find(std::string_view(object_key("s", name)));
+  std::string keys;
+  const boost::json::value json = found->to_json({});
+  for (const char* key : {"a", "b"}) keys += json.as_object().contains(key) ? key : "";
+  return keys;
+}
 
 std::string any_letter(std::mt19937& random) { return {static_cast<char>('a' + random() % 3)}; }
 
@@ -72,7 +98,7 @@ TEST(Store, TellsEachSelectionWhatBruteForceFinds) {
     const Projected object = any_object(random);
     const std::string key = object_key(object.id.ns, object.id.name);
     if (const auto roll = random() % 10; roll < 5) {
-      store.put(store.make(model[key] = object).value());
+      store.put(read(store, model[key] = object));
     } else if (roll < 6) {
       model.erase(key);
       store.remove(key);
@@ -80,7 +106,7 @@ TEST(Store, TellsEachSelectionWhatBruteForceFinds) {
       model.erase(model.begin(), model.lower_bound(object_key("a", object.id.name)));
       model[key] = object;
       Store::Objects listed;
-      for (const auto& [name, kept] : model) listed.insert(store.make(kept).value());
+      for (const auto& [name, one] : model) listed.insert(read(store, one));
       store.replace(std::move(listed));
     } else {
       followers.at(random() % followers.size()).emplace(store, any_selection(random));
@@ -104,9 +130,42 @@ TEST(Store, IsSilentAboutNoChangeAndTellsOfARecreationTwice) {
                                             {{"s", "other", "x", "3"}, 1},
                                             {{"s", "n", "second", "4"}, 3}};
   for (const auto& [id, calls] : steps) {
-    store.put(store.make({.id = id, .fields = "{}"}).value());
+    store.put(read(store, {.id = id, .fields = "{}"}));
     EXPECT_EQ(follower.calls, calls) << "version " << id.resource_version;
   }
+}
+
+TEST(Store, KeepsFieldsOnlyOfSelectedObjectsAndOnlyWhileTheyAreRead) {
+  Store store;
+  const auto version = [](const char* name, const char* number) {
+    return Projected{.id = {"s", name, "uid", number}, .fields = R"({"a":1,"b":2})"};
+  };
+  const Follower follower(store, {.ns = "s", .name = "read"});
+  for (const char* name : {"read", "unread"}) store.put(read(store, version(name, "1")));
+  EXPECT_EQ(kept(store, "read"), "a");
+  EXPECT_EQ(kept(store, "unread"), "");
+
+  std::optional<Store::Interest> later(std::in_place, store, Filter(follower.selection, true),
+                                       store.intern({"/b"}));
+  EXPECT_FALSE(later->is_loaded());
+  store.load(read(store, version("read", "2")));
+  EXPECT_FALSE(later->is_loaded()) << "the fields of another version were taken";
+  store.load(read(store, version("read", "1")));
+  EXPECT_TRUE(later->is_loaded());
+  EXPECT_EQ(kept(store, "read"), "ab");
+
+  later.reset();
+  store.drop_unread_fields();
+  EXPECT_EQ(kept(store, "read"), "a");
+  EXPECT_EQ(follower.calls, 1);
+}
+
+TEST(Store, DoesNotTakeMetadataForAnObjectThatLacksTheField) {
+  Store store;
+  const Selection selection{.ns = "s", .name = "n"};
+  const Store::Interest interest(store, Filter(selection, true), store.intern({"/a"}));
+  store.put(read(store, {.id = {"s", "n"}, .fields = "{}"}, Store::Detail::Metadata));
+  EXPECT_FALSE(interest.is_loaded());
 }
 
 }  // namespace

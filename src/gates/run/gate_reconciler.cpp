@@ -1,0 +1,139 @@
+#include "gates/run/gate_reconciler.hpp"
+
+#include "reactor/log.hpp"
+#include "targets/gate_kinds.hpp"
+
+namespace gates {
+
+GateReconciler::GateReconciler(Controller& gates, k8s::Controller& controller,
+                               const k8s::Identity& id)
+    : ObjectReconciler(controller, id), gates_(gates), machine_(id.ns.empty()) {}
+
+void GateReconciler::update(const boost::json::value& gate) {
+  node_.invalidate();
+  machine_.set_stored(parse_status(gate), parse_override(gate));
+  if (generation() != machine_.generation()) {
+    // The old targets point into the old spec.
+    targets_.reset();
+    machine_.set_spec(parse_spec(gate, gates_.policy_), generation(), loop().now());
+  }
+}
+
+void GateReconciler::reconcile() {
+  using enum k8s::Writer::Priority;
+  const StateMachine::Decision decision = plan().decision;
+  if (decision.write) request_write(decision.is_urgent ? State : Message);
+}
+
+std::optional<k8s::Reconciler::Write> GateReconciler::make_write() {
+  const auto [decision, proof] = plan();
+  if (!decision.write) return std::nullopt;
+  return decision.is_act ? act(*decision.write, proof.value()) : write(*decision.write);
+}
+
+void GateReconciler::on_targets_changed() {
+  node_.invalidate();
+  observe();
+  wake();
+}
+
+/// Decides, confirms if need be, and sets the next deadline.
+GateReconciler::Plan GateReconciler::plan() {
+  const Spec& spec = machine_.spec();
+  if (!targets_) {
+    Owner& self = *this;
+    targets_.emplace(gates_.context_, spec.targets, spec.evaluation_period, self);
+  }
+  observe();
+  const std::vector<targets::TargetView> views = targets_->views();
+  const StateMachine::Time time{loop().now(), loop().wall_now()};
+  Plan next{machine_.decide(views, time)};
+  publish(next.decision);
+
+  // A standby reads nothing. It asks for a turn to write, which comes when it leads.
+  if (!next.decision.is_act || !is_leading()) {
+    targets_->cancel();
+    opening_since_ = 0;
+  } else {
+    if (opening_since_ == 0) opening_since_ = loop().tick();
+    const reactor::Tick since = machine_.depends_on_time() ? opening_since_ : 0;
+    const auto answer =
+        targets_->confirm({inference(next.decision.grounds), std::max(since, changed_at())});
+    if (const auto* proof = std::get_if<targets::Proof>(&answer)) {
+      next.proof = *proof;
+    } else {
+      next.decision = machine_.decide_unconfirmed(views, time, std::get<1>(answer));
+    }
+  }
+  wake_at(next.decision.wake, next.decision.wake_at);
+  return next;
+}
+
+void GateReconciler::observe() {
+  machine_.observe(targets_->truths(), targets_->is_syncing(), loop().now());
+}
+
+/// Tells the gates that watch this one how far they can rely on its stored status.
+void GateReconciler::publish(const StateMachine::Decision& decision) {
+  using enum Graph::Standing::Status;
+  const Status& stored = machine_.stored();
+  const auto support = targets_->support(inference(decision.grounds));
+  Graph::Standing standing{Unsettled, stored.state, support.value_or(0), changed_at(),
+                           decision.wake_at};
+  if (support && stored.state == decision.wanted && is_current(stored, generation())) {
+    standing.status = Settled;
+  } else if (support && decision.wanted == State::Opened) {
+    standing.status = Opening;
+  }
+  node_.publish(*targets_, standing, loop().tick());
+}
+
+targets::TargetSet::Inference GateReconciler::inference(Grounds grounds) const {
+  return [this, grounds](targets::Assignment known, targets::TargetMask left_out) {
+    return follows(machine_.spec(), grounds, known, left_out);
+  };
+}
+
+k8s::Reconciler::Write GateReconciler::act(const Status& status, const targets::Proof& proof) {
+  Write opening = write(status);
+  if (proof.is_cyclic()) {
+    opening.on_reply = [this, rest = std::move(opening.on_reply)](const k8s::Reply& reply) {
+      if (reply.ok()) machine_.note_cyclic_opening(loop().now());
+      if (rest) rest(reply);
+    };
+  }
+  return opening;
+}
+
+k8s::Reconciler::Write GateReconciler::write(const Status& status) {
+  machine_.note_sent(status);
+  Write change = status_write(to_json(status));
+  // None to Closed is not a transition, so it records no Event.
+  const bool flips = is_open(status) != is_open(machine_.stored());
+  if (flips || (is_stalled(status) && !is_stalled(machine_.stored()))) {
+    change.on_reply = [this, status, flips](const k8s::Reply& reply) {
+      if (!reply.ok()) return;
+      if (flips) ++(is_open(status) ? gates_.transitions_.opened : gates_.transitions_.closed);
+      report(status);
+    };
+  }
+  return change;
+}
+
+void GateReconciler::report(const Status& status) {
+  const bool stalled = is_stalled(status);
+  const std::string& reason = stalled ? status.stalled.front().reason : status.reason;
+  const std::string& message = stalled ? status.stalled.front().message : status.message;
+  reactor::log::info(stalled           ? "gate stalled"
+                     : is_open(status) ? "gate opened"
+                                       : "gate closed",
+                     {{"kind", targets::resource_of_gate(identity().ns).kind.name},
+                      {"namespace", identity().ns},
+                      {"name", identity().name},
+                      {"reason", reason},
+                      {"message", message}});
+  record("Evaluate", stalled ? "Stalled" : to_string(status.state), reason + ": " + message,
+         stalled);
+}
+
+}  // namespace gates

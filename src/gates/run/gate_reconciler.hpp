@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+
+#include "gates/decide/state_machine.hpp"
+#include "gates/run/controller.hpp"
+
+namespace gates {
+
+/// One gate's coroutine. It feeds the state machine, has its acts confirmed, and writes the status.
+class GateReconciler final : public k8s::ObjectReconciler, targets::TargetSet::Owner {
+ public:
+  GateReconciler(Controller& gates, k8s::Controller& controller, const k8s::Identity& id);
+
+  const Status& status() const { return machine_.stored(); }
+  Graph::Node& node() { return node_; }
+
+ private:
+  /// A decision, with the proof that it needs if it is an act.
+  struct Plan {
+    StateMachine::Decision decision;
+    std::optional<targets::Proof> proof;
+  };
+
+  void update(const boost::json::value& gate) override;
+  void reconcile() override;
+  std::optional<Write> make_write() override;
+  void on_targets_changed() override;
+  void on_confirmation() override { wake(); }
+
+  Plan plan();
+  void observe();
+  void publish(const StateMachine::Decision& decision);
+  targets::TargetSet::Inference inference(Grounds grounds) const;
+  Write act(const Status& status, const targets::Proof& proof);
+  Write write(const Status& status);
+  void report(const Status& status);
+
+  Controller& gates_;
+  StateMachine machine_;
+  /// Absent until the first `reconcile` of a spec.
+  std::optional<targets::TargetSet> targets_;
+  Graph::Node node_;
+  /// Since when the state machine has wanted to open the gate; zero if it does not.
+  reactor::Tick opening_since_ = 0;
+};
+
+}  // namespace gates

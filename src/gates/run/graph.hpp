@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "gates/decide/status.hpp"
+#include "reactor/loop.hpp"
+#include "targets/upstream.hpp"
+
+namespace gates {
+
+/// The dependencies between this process's gates.
+///
+/// A gate's stored status is only as true as its own targets. After a restart, or while a watch
+/// lags, an Opened may be about to be taken back, and whatever opened on it could not be. So an act
+/// that rests on a gate is confirmed down to that gate's targets, and waits while any gate on the
+/// way is unsettled. Each gate announces when it settles, so nothing polls.
+class Graph final : public targets::Upstream {
+ public:
+  /// Past this many gates behind one act, the answer is doubt.
+  static constexpr std::size_t default_max_gates = 10'000;
+
+  /// How a gate's stored status compares with its last evaluation.
+  struct Standing {
+    /// Opening: it would be Opened, but that is not stored yet.
+    enum class Status : std::uint8_t { Settled, Opening, Unsettled };
+
+    Status status = Status::Unsettled;
+    State stored = State::None;
+    /// The targets that the evaluation rests on.
+    targets::TargetMask support = 0;
+    /// The last change to the gate itself.
+    reactor::Tick edited_at = 0;
+    /// When the calendar ends the evaluation. Another gate's alarm may ring a moment sooner.
+    reactor::WallTime valid_until = reactor::WallTime::max();
+
+    bool operator==(const Standing&) const = default;
+  };
+
+  /// One gate.
+  class Node {
+   public:
+    Node() = default;
+    Node(const Node&) = delete;
+    Node& operator=(const Node&) = delete;
+    ~Node() { wake_waiters(); }
+
+    /// The gate or its targets have changed. It is unsettled until the next `publish`.
+    void invalidate() { targets_ = nullptr; }
+
+    void publish(const targets::TargetSet& targets, const Standing& standing, reactor::Tick now);
+
+   private:
+    friend class Graph;
+
+    void wake_waiters();
+
+    const targets::TargetSet* targets_ = nullptr;
+    Standing standing_;
+    reactor::Tick changed_at_ = 0;
+    /// The last walk that came here.
+    reactor::Tick visited_by_ = 0;
+    reactor::LinkedList<Waiter> waiters_;
+  };
+
+  /// Gives the node for a gate's key; null if the gate is missing or belongs to another shard.
+  using Lookup = std::function<Node*(const std::string& key)>;
+
+  Graph(reactor::Loop& loop, Lookup find, std::size_t max_gates = default_max_gates)
+      : loop_(loop), find_(std::move(find)), max_gates_(max_gates) {}
+
+  bool contains(const std::string& key) const { return find_(key) != nullptr; }
+
+  Trace trace(const targets::TargetSet& set, targets::TargetMask mask, Waiter& waiter) override;
+
+ private:
+  class Walk;
+
+  reactor::Loop& loop_;
+  Lookup find_;
+  std::size_t max_gates_;
+};
+
+}  // namespace gates

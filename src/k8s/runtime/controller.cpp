@@ -1,0 +1,121 @@
+#include "k8s/runtime/controller.hpp"
+
+#include <array>
+
+#include <boost/json/monotonic_resource.hpp>
+
+#include "k8s/api/json.hpp"
+#include "k8s/cache/reproject.hpp"
+#include "reactor/log.hpp"
+
+namespace k8s {
+namespace {
+
+/// One write by somebody else is no sign of a rival: the last leader's may land late.
+constexpr reactor::Budget::Rate foreign_write_rate{.burst = 1, .refill = std::chrono::minutes(10)};
+
+}  // namespace
+
+ObjectReconciler::ObjectReconciler(Controller& controller, const Identity& id)
+    : Reconciler(controller.runtime_, {id.ns, id.name, id.uid}), controller_(controller) {}
+
+Reconciler::Write ObjectReconciler::guarded_write(reactor::http::Request request) const {
+  return {std::move(request), &controller_.informer_, identity()};
+}
+
+Reconciler::Write ObjectReconciler::status_write(const boost::json::object& status) const {
+  return k8s::status_write(controller_.informer_, identity(), status);
+}
+
+void ObjectReconciler::record(std::string_view action, std::string_view reason, std::string note,
+                              bool warning) {
+  const Kind& kind = controller_.informer_.resource().kind;
+  record({&kind, identity(), action, reason, std::move(note), warning});
+}
+
+void ObjectReconciler::take(const Projected& object, Informer::Origin origin) {
+  using enum Informer::Origin;
+  // A list may have skipped changes, or come from a restored etcd.
+  if (origin == List) changed_at_ = loop().tick();
+  if (object.id.resource_version == identity().resource_version) return;
+
+  std::array<unsigned char, 8192> space;
+  json::monotonic_resource arena(space.data(), space.size());
+  auto parsed = reproject(object, controller_.projection_, &arena);
+  json::value value = parsed ? std::move(*parsed) : json::object();
+  value.get_object()["kind"] = controller_.informer_.resource().kind.name;
+
+  // One write changes either the status or the rest, never both.
+  const std::size_t status_hash = std::hash<json::value>{}(value_at(value, {"status"}));
+  const bool status_changed = std::exchange(status_hash_, status_hash) != status_hash &&
+                              !identity().resource_version.empty();
+  const std::int64_t generation = integer_at(value, {"metadata", "generation"}).value_or(0);
+  const bool respecified = std::exchange(generation_, generation) != generation;
+  if (respecified || (origin == Watch && !status_changed)) changed_at_ = loop().tick();
+  if (origin == Watch && status_changed && !std::exchange(outcome_unknown_, false)) {
+    status_raced_ = is_writing();
+    if (!is_writing()) note_other_writer();
+  }
+  set_version(object.id.resource_version);
+  update(value);
+}
+
+void ObjectReconciler::on_written(const Reply& reply) {
+  if (std::exchange(status_raced_, false) && reply.code == 409) note_other_writer();
+  outcome_unknown_ = outcome_unknown_ || reply.code == 0 || reply.code >= 500;
+}
+
+void ObjectReconciler::note_other_writer() {
+  if (!is_leading() || controller_.foreign_writes_.try_spend(loop().now(), foreign_write_rate) ||
+      std::exchange(reported_other_writer_, true)) {
+    return;
+  }
+  constexpr std::string_view advice =
+      "another operator writes this status too; check that no two shard selectors match the object, "
+      "and that replicas run with --leader-elect";
+  reactor::log::warn(advice, {{"kind", controller_.informer_.resource().kind.name},
+                              {"namespace", identity().ns},
+                              {"name", identity().name}});
+  record("Reconcile", "WriterConflict", std::string(advice), true);
+}
+
+Controller::Controller(Runtime& runtime, const Resource& resource, Options options)
+    : runtime_(runtime),
+      options_(std::move(options)),
+      projection_(options_.fields),
+      informer_(runtime, resource, *this) {}
+
+Controller::~Controller() = default;
+
+ObjectReconciler* Controller::find(const std::string& key) const {
+  const auto found = reconcilers_.find(key);
+  return found == reconcilers_.end() ? nullptr : found->second.get();
+}
+
+void Controller::each(const std::function<void(const ObjectReconciler&)>& visit) const {
+  for (const auto& [key, reconciler] : reconcilers_) visit(*reconciler);
+}
+
+void Controller::on_version(Informer& informer, const Projected& object, Informer::Origin origin) {
+  const Identity& id = object.id;
+  if (!(options_.wants ? options_.wants(object) : runtime_.is_in_shard(object))) {
+    return on_removed(informer, id.ns, id.name);
+  }
+  std::unique_ptr<ObjectReconciler>& reconciler = reconcilers_[object_key(id.ns, id.name)];
+  if (!reconciler || reconciler->identity().uid != id.uid) reconciler = options_.make(*this, id);
+  reconciler->take(object, origin);
+  if (started_) reconciler->wake();
+}
+
+void Controller::on_removed(Informer& /*informer*/, std::string_view ns, std::string_view name) {
+  if (!reconcilers_.empty()) reconcilers_.erase(object_key(ns, name));
+}
+
+/// Reconcilers subscribe to what they read. Starting them together lets the first list of each of
+/// those kinds keep the fields for all of them.
+void Controller::on_availability(Informer& informer) {
+  if (!informer.has_synced() || std::exchange(started_, true)) return;
+  for (const auto& [key, reconciler] : reconcilers_) reconciler->wake();
+}
+
+}  // namespace k8s

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <unordered_map>
+
+#include <boost/json/fwd.hpp>
+
+#include "k8s/runtime/reconciler.hpp"
+
+namespace k8s {
+
+class Controller;
+
+/// The reconciler of one object of a Controller's kind. It ends with the object: a successor of the
+/// same name gets a new one.
+class ObjectReconciler : public Reconciler {
+ public:
+  ObjectReconciler(Controller& controller, const Identity& id);
+
+ protected:
+  /// Takes a new version of the object, projected to the controller's fields. `reconcile` follows.
+  virtual void update(const boost::json::value& object) = 0;
+
+  /// When this process last learnt of a change to the object, other than to its status. An act must
+  /// rest on an instant later than this.
+  reactor::Tick changed_at() const { return changed_at_; }
+
+  std::int64_t generation() const { return generation_; }
+
+  /// A write whose request has the present version as its precondition.
+  Write guarded_write(reactor::http::Request request) const;
+  Write status_write(const boost::json::object& status) const;
+
+  using Reconciler::record;
+  void record(std::string_view action, std::string_view reason, std::string note, bool warning);
+
+ private:
+  friend class Controller;
+
+  void take(const Projected& object, Informer::Origin origin);
+  void on_written(const Reply& reply) final;
+  void note_other_writer();
+
+  Controller& controller_;
+  reactor::Tick changed_at_ = 0;
+  std::int64_t generation_ = 0;
+  std::size_t status_hash_ = 0;
+  /// The watch brought a new status while our write was in flight. The reply tells whose it was.
+  bool status_raced_ = false;
+  /// Our last write got no clear answer, so a new status may be its work.
+  bool outcome_unknown_ = false;
+  bool reported_other_writer_ = false;
+};
+
+/// Keeps one reconciler for each object of a kind that belongs to this shard. They start once the
+/// whole kind has been listed.
+class Controller final : Informer::Handler {
+ public:
+  struct Options {
+    /// What `ObjectReconciler::update` is given.
+    Fields fields;
+    std::function<std::unique_ptr<ObjectReconciler>(Controller&, const Identity&)> make;
+    /// Which objects get a reconciler, if not those with the shard's labels.
+    std::function<bool(const Projected&)> wants;
+  };
+
+  /// `resource` must outlive it.
+  Controller(Runtime& runtime, const Resource& resource, Options options);
+  ~Controller();
+
+  bool has_synced() const { return informer_.has_synced(); }
+  std::size_t size() const { return reconcilers_.size(); }
+
+  /// `key` is as `object_key` makes it. Null if the object is missing or belongs to another shard.
+  ObjectReconciler* find(const std::string& key) const;
+
+  void each(const std::function<void(const ObjectReconciler&)>& visit) const;
+
+ private:
+  friend class ObjectReconciler;
+
+  void on_version(Informer& informer, const Projected& object, Informer::Origin origin) override;
+  void on_removed(Informer& informer, std::string_view ns, std::string_view name) override;
+  void on_availability(Informer& informer) override;
+
+  Runtime& runtime_;
+  Options options_;
+  Projection projection_;
+  bool started_ = false;
+  reactor::Budget foreign_writes_;
+  Informer informer_;
+  std::unordered_map<std::string, std::unique_ptr<ObjectReconciler>> reconcilers_;
+};
+
+}  // namespace k8s

@@ -1,0 +1,28 @@
+#include "k8s/runtime/runtime.hpp"
+
+#include "k8s/write/event_recorder.hpp"
+
+namespace k8s {
+
+Runtime::Runtime(reactor::Loop& loop, Client& client, Options options)
+    : loop_(loop),
+      client_(client),
+      shard_(std::move(options.shard)),
+      scheduler_(loop),
+      cache_(loop, client),
+      writer_(loop, client, std::move(options.writes)),
+      events_(std::make_unique<EventRecorder>(loop, client, writer_, options.instance)) {}
+
+Runtime::~Runtime() = default;
+
+void Runtime::stop_writing(reactor::Duration grace) {
+  writer_.stop();
+  events_->stop(grace);
+}
+
+void Runtime::stop() {
+  stop_writing();
+  cache_.stop();
+}
+
+}  // namespace k8s

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "mirror/controller.hpp"
+#include "mirror/plan.hpp"
+#include "mirror/shared_source.hpp"
+
+namespace mirror {
+
+/// Carries out one Mirror's plan, a request at a time, and keeps its status.
+class MirrorReconciler final : public k8s::ObjectReconciler {
+ public:
+  MirrorReconciler(Controller& mirrors, k8s::Controller& controller, const k8s::Identity& id);
+
+  const Status& status() const { return stored_; }
+
+ private:
+  /// The copy has a place of its own in the writer, so that the status can report one that fails.
+  struct CopyWrites final : k8s::Writer::Source {
+    explicit CopyWrites(MirrorReconciler& owner) : mirror(owner) {}
+    std::optional<reactor::http::Request> next_write() override { return mirror.copy_request(); }
+    void written(const k8s::Reply& reply) override { mirror.on_copy_reply(reply); }
+
+    MirrorReconciler& mirror;
+  };
+
+  void update(const boost::json::value& mirror) override;
+  void reconcile() override;
+  std::optional<Write> make_write() override;
+  std::optional<reactor::http::Request> copy_request();
+  void on_copy_reply(const k8s::Reply& reply);
+
+  std::optional<Plan> make_plan();
+  std::optional<Status> status_for(const Plan& plan) const;
+  void on_copy_changed();
+  void note_rejection(const k8s::Reply& reply);
+  void report(std::string_view reason, std::string note, bool warning);
+  const Route& watched_route() const { return stored_.copy ? *stored_.copy : spec_.route; }
+
+  Controller& mirrors_;
+  std::int64_t spec_generation_ = -1;
+  Spec spec_;
+  Status stored_;
+
+  std::shared_ptr<SharedSource> source_;
+  std::optional<SharedSource::Use> use_;
+  std::optional<MetadataWatch> copy_;
+  Summary source_summary_;
+  Summary copy_summary_;
+
+  /// The request in flight or last made.
+  Plan::Step step_ = Plan::Step::None;
+  Summary::Digest sent_digest_{};
+  bool copy_changed_since_ = false;
+  /// The server knows a newer copy than the stream has brought.
+  bool awaiting_stream_ = false;
+  /// Why the server will not take the copy.
+  std::optional<Plan::Finding> rejection_;
+  reactor::Instant retry_at_;
+  /// Requests about the copy that have failed in a row.
+  unsigned failures_ = 0;
+
+  CopyWrites copy_writes_{*this};
+  k8s::Writer::Slot copy_slot_;
+};
+
+}  // namespace mirror

@@ -1,0 +1,122 @@
+#include "promotion/run/gate_reconciler.hpp"
+
+#include "promotion/run/operations.hpp"
+#include "reactor/backoff.hpp"
+#include "reactor/task_group.hpp"
+
+namespace promotion {
+
+using namespace std::chrono_literals;
+
+/// Each holds a connection.
+constexpr std::size_t max_operations = 32;
+
+GateReconciler::GateReconciler(Controller& controller, const Catalog& catalog, std::string ns,
+                               std::string name)
+    : Reconciler(controller.context_.runtime, {std::move(ns), std::move(name)}),
+      controller_(controller),
+      catalog_(catalog),
+      monitors_(controller.context_, controller.policy_, [this] { wake(); }) {}
+
+void GateReconciler::reconcile() {
+  using enum k8s::Writer::Priority;
+  if (is_writing() || operating_) return;
+  const Plan plan = decide();
+  const auto* work = plan.action ? std::get_if<RunOperation>(&*plan.action) : nullptr;
+  if (work != nullptr && is_leading()) return start(*work);
+  // A standby neither operates nor confirms. It asks for a turn, which comes when it leads.
+  if (plan.action || (plan.awaits_confirmation && !is_leading())) {
+    request_write(plan.only_reports ? Message : State);
+  }
+}
+
+std::optional<k8s::Reconciler::Write> GateReconciler::make_write() {
+  // A Passage must not be ended while one of its steps' requests is on the way.
+  if (operating_) return std::nullopt;
+  const Plan plan = decide();
+  if (!plan.action) return std::nullopt;
+  just_collected_ = std::holds_alternative<DeletePassage>(*plan.action);
+  if (plan.only_reports) ++reports_written_;
+  return std::visit(
+      [this]<class Kind>(const Kind& action) -> std::optional<Write> {
+        if constexpr (std::is_same_v<Kind, RunOperation>) {
+          wake();
+          return std::nullopt;
+        } else {
+          return write(action);
+        }
+      },
+      *plan.action);
+}
+
+Plan GateReconciler::decide() {
+  if (!controller_.synced()) return {};
+  const reactor::Instant now = loop().now();
+  // What the server has said is remembered only while the watches have not caught up with it.
+  if (absent_ != (gate() != nullptr ? gate()->status.active_passage : identity().name)) {
+    absent_.clear();
+  }
+  if (now >= expect_until_ || catalog_.passages.find(expected_) != nullptr) expected_.clear();
+
+  Situation situation{.catalog = catalog_,
+                      .name = identity().name,
+                      .policy = controller_.policy_,
+                      .now = loop().wall_now(),
+                      .confirmed_absent = !absent_.empty(),
+                      .expecting = !expected_.empty(),
+                      .just_collected = just_collected_,
+                      .reports_written = reports_written_};
+  if (gate() != nullptr) monitors_.assess(*gate(), controller_.synced_at_, situation);
+  if (attempt_) {
+    attempt_->backing_off = now < retry_at_;
+    situation.attempt = *attempt_;
+  }
+  reactor::Instant again = expected_.empty() ? reactor::never : expect_until_;
+  if (now < retry_at_) again = std::min(again, retry_at_);
+
+  Plan plan = plan_next(situation);
+  if (plan.crossing && is_leading()) {
+    const auto answer = monitors_.confirm(*gate(), *plan.crossing, controller_.synced_at_);
+    if (const auto* wait = std::get_if<targets::Unconfirmed>(&answer); wait == nullptr) {
+      situation.crossing_proof = std::get<targets::Proof>(answer);
+    } else if (now < wait->report_at()) {
+      again = std::min(again, wait->report_at());
+    } else {
+      situation.crossing_wait = wait->message;
+    }
+    plan = plan_next(situation);
+  } else {
+    monitors_.cancel_crossing();
+  }
+  wake_at(again, plan.wake_at);
+  return plan;
+}
+
+void GateReconciler::start(const RunOperation& work) {
+  if (controller_.tasks_->size() >= max_operations) {
+    return wake_at(loop().now() + loop().jitter(100ms, 1s));
+  }
+  operating_ = std::make_shared<GateReconciler*>(this);
+  controller_.tasks_->spawn(perform(controller_, operating_, *work.passage, work.operation));
+}
+
+reactor::Task<> GateReconciler::perform(Controller& controller, std::weak_ptr<GateReconciler*> self,
+                                        Passage passage, Operation operation) {
+  k8s::Runtime& runtime = controller.context_.runtime;
+  const auto may_act = [&] { return !self.expired() && runtime.writer().may_write(); };
+  Outcome outcome = co_await try_operation(runtime.client(), may_act, controller.policy_,
+                                           std::move(passage), operation);
+  if (const auto alive = self.lock()) (*alive)->finish(std::move(operation), std::move(outcome));
+}
+
+void GateReconciler::finish(Operation operation, Outcome outcome) {
+  operating_.reset();
+  failures_ = attempt_ && attempt_->operation == operation ? failures_ + 1 : 1;
+  if (outcome.result == Outcome::Result::Retry) {
+    retry_at_ = loop().now() + reactor::backoff(loop(), failures_, 100ms, 10s);
+  }
+  attempt_ = std::make_unique<Attempt>(std::move(operation), std::move(outcome));
+  wake();
+}
+
+}  // namespace promotion

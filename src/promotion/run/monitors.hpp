@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "promotion/run/monitor.hpp"
+
+namespace promotion {
+
+/// The targets that one PromotionGate watches: its requirements, the health and verification of its
+/// current Bundle, and the running step. It starts and ends monitors as the gate's state calls for.
+class Monitors {
+ public:
+  /// `context` and `policy` must outlive it.
+  Monitors(const targets::Context& context, const targets::Policy& policy,
+           std::function<void()> on_change)
+      : context_(context), policy_(policy), on_change_(std::move(on_change)) {}
+
+  /// Fills in the situation's assessments and recipe. Proofs are of instants later than `since`.
+  void assess(const Gate& gate, reactor::Tick since, Situation& situation);
+
+  /// Confirms the crossing together with the requirements of the gate last assessed.
+  targets::TargetSet::Answer confirm(const Gate& gate, const Crossing& crossing,
+                                     reactor::Tick since);
+
+  /// No crossing needs to be confirmed any more.
+  void cancel_crossing();
+
+ private:
+  /// A monitor, and a key for what it was started for.
+  struct Slot {
+    std::string purpose;
+    std::unique_ptr<Monitor> monitor;
+  };
+
+  Monitor* keep(Slot& slot, std::string purpose, const std::function<Monitor::Spec()>& spec);
+  void assess_step(const Passage* passage, reactor::Tick since, Situation& situation);
+  Monitor::Spec health_spec(const Catalog& catalog, const Gate& gate, const Passage* entry) const;
+
+  const targets::Context& context_;
+  const targets::Policy& policy_;
+  std::function<void()> on_change_;
+  Slot requirements_;
+  Slot health_;
+  Slot verification_;
+  Slot step_;
+  /// Of the Passage with the uid `recipe_for_`.
+  std::unique_ptr<Recipe> recipe_;
+  std::string recipe_for_;
+  /// The state of the crossing that is being confirmed, and since when it has been asked for.
+  std::string crossing_;
+  reactor::Tick crossing_since_ = 0;
+};
+
+}  // namespace promotion

@@ -1,0 +1,232 @@
+#include "targets/target_set.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <map>
+#include <numeric>
+
+#include <boost/container/small_vector.hpp>
+
+#include "reactor/backoff.hpp"
+#include "targets/confirmation.hpp"
+#include "targets/gate_kinds.hpp"
+
+namespace targets {
+
+using namespace std::chrono_literals;
+using Dependency = Confirmation::Dependency;
+
+namespace {
+
+/// A target that flaps must not turn into a flood of reads.
+constexpr reactor::Budget::Rate confirmation_rate{.burst = 8, .refill = 250ms};
+/// Past this many selections of one kind, a confirmation reads their namespace or the whole kind.
+constexpr std::size_t max_selections_per_kind = 256;
+/// Nothing tells when a graph that is too large has shrunk.
+constexpr reactor::Duration too_many_recheck = 30s;
+
+constexpr std::string_view reading_message =
+    "waiting to confirm with the API server that the condition is met";
+
+std::string doubt_message(const Target& target, Upstream::Doubt doubt) {
+  return "waiting to confirm " + target.name +
+         (doubt == Upstream::Doubt::TooMany ? ": there are too many gates behind it"
+                                            : ": a gate behind it has yet to settle");
+}
+
+/// One kind's cache is a true snapshot by itself, so it is enough that it is recent.
+bool is_recent_snapshot(const Upstream::Trace& trace, reactor::Tick since) {
+  if (trace.nested) return false;
+  if (trace.watches.size() == 1) return trace.watches.front()->subscription().fresh_since() > since;
+  return std::ranges::all_of(trace.watches, [&](const TargetWatch* watch) {
+    return watch->target().kind == trace.watches.front()->target().kind &&
+           watch->subscription().kind_fresh_since() > since;
+  });
+}
+
+Dependency dependency_of(const TargetWatch& watch) {
+  using enum Dependency::Type;
+  const bool served = watch.availability() != k8s::Availability::NotServed;
+  return {watch.target().kind, watch.target().selection,
+          !served             ? NotServed
+          : watch.is_pinned() ? Pinned
+                              : Unpinned};
+}
+
+std::vector<Dependency> dependencies_of(const Upstream::Trace& trace,
+                                        std::span<const TargetSet::ObjectName> objects) {
+  std::map<k8s::Kind, std::vector<const TargetWatch*>> by_kind;
+  for (const TargetWatch* watch : trace.watches) by_kind[watch->target().kind].push_back(watch);
+  std::vector<Dependency> all;
+  for (const auto& [kind, watches] : by_kind) {
+    if (watches.size() <= max_selections_per_kind) {
+      for (const TargetWatch* watch : watches) all.push_back(dependency_of(*watch));
+      continue;
+    }
+    Dependency& wide = all.emplace_back(dependency_of(*watches.front()));
+    wide.selection = {.ns = wide.selection.ns};
+    for (const TargetWatch* watch : watches) {
+      if (watch->target().selection.ns != wide.selection.ns) wide.selection.ns.clear();
+      if (wide.type == Dependency::Type::Pinned && !watch->is_pinned()) {
+        wide.type = Dependency::Type::Unpinned;
+      }
+    }
+  }
+  for (const auto& [kind, ns, name] : objects) all.push_back({*kind, {ns, name}});
+  return all;
+}
+
+}  // namespace
+
+/// What it takes to confirm one claim, however often the reads have to start again.
+struct TargetSet::Attempt {
+  Attempt(reactor::Loop& loop, Owner& owner)
+      : started(loop.now()), retry(loop, [&owner] { owner.on_confirmation(); }) {}
+
+  reactor::Instant started;
+  /// The unsettled gates that it waits for.
+  std::list<Upstream::Waiter> waiters;
+  std::optional<Confirmation> confirmation;
+  /// The targets that `confirmation` is about.
+  TargetMask mask = 0;
+  unsigned failures = 0;
+  reactor::Instant not_before;
+  reactor::Alarm retry;
+};
+
+TargetSet::TargetSet(const Context& context, std::span<const Target> targets,
+                     reactor::Duration poll_period, Owner& owner)
+    : context_(context),
+      owner_(owner),
+      watches_(std::make_unique<TargetWatch[]>(targets.size())),
+      size_(targets.size()) {
+  for (std::size_t i = 0; i < size_; ++i) watches_[i].start(*this, targets[i], poll_period);
+}
+
+TargetSet::~TargetSet() = default;
+
+std::vector<TargetView> TargetSet::views() const {
+  std::vector<TargetView> all;
+  all.reserve(size_);
+  for (const TargetWatch& watch : watches()) all.push_back(watch.view());
+  return all;
+}
+
+Assignment TargetSet::truths() const {
+  Assignment all;
+  for (std::size_t i = 0; i < size_; ++i) {
+    const k8s::Truth truth = watches_[i].truth();
+    if (truth == k8s::Truth::True) all.is_true |= only(i);
+    if (truth == k8s::Truth::False) all.is_false |= only(i);
+  }
+  return all;
+}
+
+bool TargetSet::is_syncing() const {
+  return std::ranges::count(watches(), k8s::Availability::Syncing, &TargetWatch::availability) > 0;
+}
+
+std::optional<TargetMask> TargetSet::support(const Inference& follows, TargetMask usable) const {
+  TargetMask readable = 0;
+  for (std::size_t i = 0; i < size_; ++i) {
+    const k8s::Availability availability = watches_[i].availability();
+    if (availability != k8s::Availability::Failing) readable |= only(i);
+    if (availability == k8s::Availability::Syncing) usable &= ~only(i);
+  }
+  const Assignment all = truths();
+  const auto suffices = [&](TargetMask mask) {
+    return follows({all.is_true & mask, all.is_false & mask}, readable & ~mask);
+  };
+  TargetMask mask = usable & readable;
+  if (!suffices(mask)) return std::nullopt;
+
+  // Gates go first, as they cost most to confirm. Then what changed last, as it may change again.
+  boost::container::small_vector<std::size_t, 8> order(size_);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, std::greater(), [this](std::size_t i) {
+    return std::pair(is_gate_kind(watches_[i].target().kind), watches_[i].changed_at());
+  });
+  for (const std::size_t i : order) {
+    if (suffices(mask & ~only(i))) mask &= ~only(i);
+  }
+  return mask;
+}
+
+TargetSet::Answer TargetSet::confirm(const Claim& claim) {
+  if (!attempt_) attempt_ = std::make_unique<Attempt>(loop(), owner_);
+  if (is_still_reading(claim)) return unconfirmed(std::string(reading_message));
+
+  attempt_->waiters.clear();
+  std::string message(reading_message);
+  TargetMask usable = ~TargetMask();
+  while (const std::optional<TargetMask> mask = support(claim.follows, usable)) {
+    Upstream::Waiter& waiter = attempt_->waiters.emplace_back();
+    waiter.wake = [this] { owner_.on_confirmation(); };
+    const Upstream::Trace trace = context_.upstream.trace(*this, *mask, waiter);
+    if (!trace.doubt) {
+      if (claim.objects.empty() && is_recent_snapshot(trace, claim.since)) return Proof(false);
+      return confirm_by_reading(claim, *mask, trace);
+    }
+    // The conclusion may follow from the other targets too.
+    usable &= ~only(trace.doubted);
+    message = doubt_message(watches_[trace.doubted].target(), *trace.doubt);
+    if (trace.doubt == Upstream::Doubt::TooMany) {
+      attempt_->retry.set(loop().now() + too_many_recheck);
+    }
+  }
+  return unconfirmed(std::move(message));
+}
+
+void TargetSet::cancel() { attempt_.reset(); }
+
+/// Spares a walk of the graph while the reads are under way. One follows when they end.
+bool TargetSet::is_still_reading(const Claim& claim) const {
+  const std::optional<Confirmation>& confirmation = attempt_->confirmation;
+  if (!confirmation || confirmation->state() != Confirmation::State::Pending) return false;
+  return claim.since <= confirmation->since() &&
+         std::ranges::all_of(watches(), [&](const TargetWatch& watch) {
+           return watch.changed_at() <= confirmation->since();
+         });
+}
+
+TargetSet::Answer TargetSet::confirm_by_reading(const Claim& claim, TargetMask mask,
+                                                const Upstream::Trace& trace) {
+  using enum Confirmation::State;
+  Attempt& attempt = *attempt_;
+  std::optional<Confirmation>& confirmation = attempt.confirmation;
+  const reactor::Instant now = loop().now();
+  const reactor::Tick since = std::max(claim.since, trace.changed_at);
+  // Reads prove nothing about an answer that has changed since they were asked for.
+  if (confirmation && (confirmation->since() < since || attempt.mask != mask)) confirmation.reset();
+
+  if (!confirmation) {
+    const reactor::Instant allowed = std::max(attempt.not_before, confirmations_.next());
+    if (now < allowed) {
+      attempt.retry.set(allowed);
+      return unconfirmed(std::string(reading_message));
+    }
+    confirmations_.spend(now, confirmation_rate);
+    attempt.mask = mask;
+    confirmation.emplace(loop(), context_.runtime.cache(), dependencies_of(trace, claim.objects),
+                         since, [this] { owner_.on_confirmation(); });
+  }
+  if (confirmation->state() == Done) return Proof(trace.cyclic);
+  if (confirmation->state() == Failed) {
+    confirmation.reset();
+    attempt.not_before = now + backoff(loop(), ++attempt.failures, 50ms, 4s);
+    attempt.retry.set(attempt.not_before);
+  }
+  return unconfirmed(std::string(reading_message));
+}
+
+Unconfirmed TargetSet::unconfirmed(std::string message) const {
+  return {attempt_->started, std::move(message)};
+}
+
+TargetSet::Inference all_are_true(std::size_t count) {
+  return [count](Assignment known, TargetMask /*left_out*/) {
+    return static_cast<std::size_t>(std::popcount(known.is_true)) == count;
+  };
+}
+
+}  // namespace targets

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+
+#include "reactor/time.hpp"
+
+namespace targets {
+
+/// An act that has to wait, because what it rests on is not confirmed yet.
+struct Unconfirmed {
+  /// Nearly every wait is over in milliseconds, so a status tells of one only after this long.
+  static constexpr reactor::Duration patience = std::chrono::seconds(1);
+
+  reactor::Instant since;
+  /// Starts with "waiting to confirm".
+  std::string message;
+
+  reactor::Instant report_at() const { return since + patience; }
+};
+
+}  // namespace targets

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "reactor/fair_queue.hpp"
+#include "reactor/time.hpp"
+#include "targets/assignment.hpp"
+
+namespace targets {
+
+class TargetSet;
+class TargetWatch;
+
+/// A target on a gate sees only its stored status, which may be about to change. This finds what
+/// those statuses rest on in turn.
+class Upstream {
+ public:
+  /// Why the gates behind a target cannot be relied on.
+  enum class Doubt { Unsettled, TooMany };
+
+  /// All that some targets rest on.
+  struct Trace {
+    /// One for each distinct selection, the targets' own included.
+    std::vector<const TargetWatch*> watches;
+    /// The last change to any of it.
+    reactor::Tick changed_at = 0;
+    /// Some gate that this process serves is part of it.
+    bool nested = false;
+    /// It leads back to the gate that asks.
+    bool cyclic = false;
+    /// If set, the rest is incomplete.
+    std::optional<Doubt> doubt;
+    /// The index of the target that leads to the doubt.
+    std::size_t doubted = 0;
+  };
+
+  /// Is called once, when the unsettled gate that it waits for changes or goes.
+  struct Waiter : reactor::Linked {
+    std::function<void()> wake;
+  };
+
+  /// If it finds a gate unsettled, `waiter` waits for that gate.
+  virtual Trace trace(const TargetSet& set, TargetMask mask, Waiter& waiter) = 0;
+
+ protected:
+  ~Upstream() = default;
+};
+
+}  // namespace targets
