@@ -17,6 +17,7 @@ import pytest
 from support import objects, product
 from support.api import ALL, ApiError
 from support.cluster import Cluster
+from support.lag import LagProxy
 from support.product import Operator
 from support.waiting import wait_until
 
@@ -79,6 +80,20 @@ def start_operator(request, cluster, api):
 def operator(start_operator):
     """A ready operator with default flags."""
     return start_operator()
+
+
+@pytest.fixture
+def start_lagging(cluster, start_operator):
+    """start_lagging(*flags, user=None) gives a LagProxy, and an operator behind it."""
+    with ExitStack() as stack:
+
+        def start(*flags, user=None):
+            lag = stack.enter_context(LagProxy(cluster, user))
+            instance = start_operator(*flags, user=user, kubeconfig=lag.kubeconfig)
+            stack.callback(instance.stop)
+            return lag, instance
+
+        yield start
 
 
 @pytest.fixture

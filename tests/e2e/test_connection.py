@@ -11,10 +11,10 @@ from types import SimpleNamespace
 import pytest
 import yaml
 
-from middleboxes import Gateway, Proxy, certify
 from support.api import ApiError
 from support.cluster import OPERATOR_RULES, Cluster
 from support.gates import settle
+from support.middleboxes import Gateway, Proxy, certify
 from support.objects import rule
 from support.waiting import wait_until
 

@@ -5,7 +5,6 @@ import shutil
 import urllib.request
 
 import pytest
-from middleboxes import Gateway
 from wire import Wire
 
 from support.cluster import OPERATOR_BASE
@@ -17,6 +16,7 @@ from support.gates import (
     wait_for_condition,
     wait_for_state,
 )
+from support.middleboxes import Gateway
 from support.objects import config_map, gate, match_condition, pod, rule, target, widget
 from support.waiting import wait_until
 

@@ -2,13 +2,9 @@
 
 import pytest
 
-from support.gates import settle, wait_for_state
+from support.gates import holds, settle, wait_for_state
 from support.objects import cluster_gate, config_map, gate, node, pod, target
 from support.waiting import wait_until
-
-
-def holds(api, name):
-    return [entry["name"] for entry in api.get("Pod", name)["spec"].get("schedulingGates", [])]
 
 
 @pytest.mark.private_cluster

@@ -1,6 +1,7 @@
 """Reads and awaits the status of gates. A gate is "NAME" or "clustergate/NAME"."""
 
 import secrets
+from typing import Any
 
 from support.api import Api, Object
 from support.objects import config_map, gate, target
@@ -110,6 +111,23 @@ def states_since(api: Api, earlier: Object) -> list[str]:
         if state and state not in states[-1:]:
             states.append(state)
     return states
+
+
+def holds(api: Api, pod: str) -> list[str]:
+    """The pod's scheduling gates."""
+    return [entry["name"] for entry in api.get("Pod", pod)["spec"].get("schedulingGates", [])]
+
+
+def let_time_pass(api: Api, seconds: int, **metadata: Any) -> str:
+    """Has the operator time out a new gate, so that its own shorter timers have fired too.
+
+    Returns the gate's name. Its target is a ConfigMap.
+    """
+    name = f"timer-{secrets.token_hex(4)}"
+    # The count starts from a time that is rounded down to the second.
+    api.create(gate(name, target("ConfigMap", name), timeout=f"{seconds + 1}s", metadata=metadata))
+    wait_for_condition(api, name, "Stalled", "True", "Timeout")
+    return name
 
 
 def settle(api: Api) -> None:

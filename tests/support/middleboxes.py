@@ -3,15 +3,20 @@
 import base64
 import http.client
 import http.server
+import io
 import select
 import socket
 import socketserver
 import ssl
 import subprocess
 import threading
+from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+
+from support.cluster import Cluster
 
 
 @dataclass(frozen=True)
@@ -21,16 +26,25 @@ class Identity:
     crt: Path
     key: Path
 
-    def server_context(self):
+    def server_context(self) -> ssl.SSLContext:
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         context.load_cert_chain(self.crt, self.key)
         return context
 
 
-def certify(folder, name, issuer=None, *, subject=None, names=None, ca=False):
+def certify(
+    folder: Path,
+    name: str,
+    issuer: Identity | None = None,
+    *,
+    subject: str | None = None,
+    names: str | None = None,
+    ca: bool = False,
+) -> Identity:
     """With no issuer, a root. `names` is as in "DNS:localhost,IP:127.0.0.1"."""
     made = Identity(folder / f"{name}.crt", folder / f"{name}.key")
-    command = ["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256"]
+    command: list[str | Path] = ["openssl", "req", "-x509"]
+    command += ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256"]
     command += ["-noenc", "-subj", subject or f"/CN={name}", "-out", made.crt, "-keyout", made.key]
     command += ["-addext", f"basicConstraints=critical,CA:{str(ca or not issuer).upper()}"]
     command += ["-addext", f"subjectAltName={names}"] if names else []
@@ -41,41 +55,49 @@ def certify(folder, name, issuer=None, *, subject=None, names=None, ca=False):
     return made
 
 
-class _Middlebox(socketserver.ThreadingTCPServer):
+class Middlebox(socketserver.ThreadingTCPServer):
     """Serves for the length of a `with` block, over TLS while `tls` is set."""
 
     daemon_threads = True
     request_queue_size = 128
 
-    def __init__(self, handler, cluster, identity):
+    def __init__(
+        self,
+        handler: type[socketserver.BaseRequestHandler],
+        cluster: Cluster,
+        identity: Identity | None,
+    ) -> None:
         super().__init__(("127.0.0.1", 0), handler)
         self.cluster = cluster
-        self.tls = identity and identity.server_context()
+        self.tls = identity.server_context() if identity else None
         self.address = f"127.0.0.1:{self.server_address[1]}"
-        self.seen = []
+        self.seen: list[Any] = []
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
-    def __exit__(self, *_):
+    def __exit__(self, *_: object) -> None:
         self.shutdown()
         self.server_close()
 
-    def finish_request(self, request, client_address):
+    def finish_request(self, request: Any, client_address: Any) -> None:
         with suppress(OSError, http.client.HTTPException):
             request.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             with self.tls.wrap_socket(request, server_side=True) if self.tls else request as peer:
                 super().finish_request(peer, client_address)
 
 
-class Proxy(_Middlebox):
+class Proxy(Middlebox):
     """Speaks CONNECT and SOCKS5. Every tunnel leads to the cluster; `seen` has what was asked for."""
 
-    def __init__(self, cluster, login, identity=None):
+    def __init__(self, cluster: Cluster, login: str, identity: Identity | None = None) -> None:
         self.login = login.encode()
         super().__init__(_Tunnel, cluster, identity)
 
 
 class _Tunnel(socketserver.StreamRequestHandler):
-    def handle(self):
+    server: Proxy
+    rfile: io.BufferedReader
+
+    def handle(self) -> None:
         wanted = self.socks() if self.rfile.peek(1)[:1] == b"\5" else self.connect()
         if not wanted:
             return
@@ -88,17 +110,17 @@ class _Tunnel(socketserver.StreamRequestHandler):
                     return
                 other[source].sendall(data)
 
-    def connect(self):
+    def connect(self) -> str | None:
         wanted = self.rfile.readline().split()[1].decode()
         login = http.client.parse_headers(self.rfile)["Proxy-Authorization"]
         allowed = login == "Basic " + base64.b64encode(self.server.login).decode()
         self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n" if allowed else b"HTTP/1.1 407 No\r\n\r\n")
-        return allowed and wanted
+        return wanted if allowed else None
 
-    def socks(self):
+    def socks(self) -> str | None:
         read = self.rfile.read
 
-        def counted(skip=0):
+        def counted(skip: int = 0) -> bytes:
             return read(read(skip + 1)[-1])
 
         assert 2 in counted(skip=1)
@@ -113,14 +135,21 @@ class _Tunnel(socketserver.StreamRequestHandler):
         return f"{host}:{port}"
 
 
-class Gateway(_Middlebox):
+class Gateway(Middlebox):
     """Serves the API under `prefix`, as Rancher does. `seen` has each request's handler.
 
     `intercept(request)` may return a status to answer with instead. With `token`, the gateway
     signs in for its clients, as `kubectl proxy` does.
     """
 
-    def __init__(self, cluster, identity=None, prefix="", token=None, intercept=lambda _: None):
+    def __init__(
+        self,
+        cluster: Cluster,
+        identity: Identity | None = None,
+        prefix: str = "",
+        token: str | None = None,
+        intercept: Callable[["_Forward"], int | None] = lambda _: None,
+    ) -> None:
         self.prefix, self.token, self.intercept = prefix, token, intercept
         super().__init__(_Forward, cluster, identity)
         self.url = f"{'https' if identity else 'http'}://{self.address}{prefix}"
@@ -129,7 +158,9 @@ class Gateway(_Middlebox):
 class _Forward(http.server.BaseHTTPRequestHandler):
     """Speaks HTTP/1.0, so each request comes on a new connection."""
 
-    def forward(self):
+    server: Gateway
+
+    def forward(self) -> None:
         gateway = self.server
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         gateway.seen.append(self)
@@ -156,5 +187,5 @@ class _Forward(http.server.BaseHTTPRequestHandler):
 
     do_GET = do_POST = do_PUT = do_PATCH = forward
 
-    def log_message(self, *_):
+    def log_message(self, format: str, *args: Any) -> None:
         pass
