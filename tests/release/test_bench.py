@@ -46,6 +46,11 @@ def test_every_usual_scenario_gives_figures_and_plots(tmp_path):
     files = (ROOT / "bench/gate_bench/scenarios").glob("[a-z]*.py")
     assert {figure["scenario"] for figure in figures} == {file.stem for file in files} - {"churn"}
     assert all(figure["ratio"] > 0 for figure in figures if figure["times_floor"])
+    named = {(figure["scenario"], figure["name"]): figure for figure in figures}
+    for name, target in (("median to open", 1.5), ("median to close", 1.1)):
+        assert named["latency", name]["times_floor"] == target
+    reads = named["fan_out", "reads in all"]
+    assert reads["at_most"] == 10 and reads["met"]
     for plot, lines in (("latency", 2), ("memory", 1), ("startup", 2)):
         assert len(ElementTree.parse(tmp_path / f"{plot}.svg").findall("{*}polyline")) == lines
 

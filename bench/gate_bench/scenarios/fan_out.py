@@ -18,6 +18,8 @@ def run(bench: Bench) -> None:
         if requests := audit():
             writes = [r for r in status_writes(requests) if r.name.startswith("fan-")]
             bench.record("writes for each gate", len(writes) / len(names), at_most=1)
+            reads = sum(r.verb in ("list", "get") for r in requests)
+            bench.record("reads in all", reads, at_most=10)
 
 
 SCENARIO = Scenario(run)
