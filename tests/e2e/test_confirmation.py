@@ -156,16 +156,17 @@ def test_an_inverted_target_sees_a_kind_that_was_just_defined(api, lag):
     assert_never_opens(api, created, truth="True")
 
 
-def test_nothing_is_done_on_old_state_while_a_kind_is_listed_for_a_new_field(
+def test_nothing_is_done_on_old_state_while_a_new_field_is_read(
     api, lag, new_namespace
 ):
-    api.apply(good())
+    elsewhere = new_namespace()
+    api.apply_all([good(), good(namespace=elsewhere)])
     open_gates(api, gate("earlier", BY_NAME))
     lists = len(lag.calls("list", "widgets"))
     with lag.pause("list", "widgets"):
         other = target("Widget", "w", json_pointer("/spec/unread", "1"))
-        api.create(gate("reader", other, metadata={"namespace": new_namespace()}))
-        wait_until(lambda: len(lag.calls("list", "widgets")) > lists, "the list for the new field")
+        api.create(gate("reader", other, metadata={"namespace": elsewhere}))
+        wait_until(lambda: len(lag.calls("list", "widgets")) > lists, "the read of the new field")
         api.apply(bad())
         api.create(pod("p", held_by=("gate.sh/earlier",)))
         created = api.create(gate("g", BY_NAME, latch=True))

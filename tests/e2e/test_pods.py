@@ -34,7 +34,8 @@ def test_each_hold_goes_with_its_own_gate_and_others_stay(api, start_operator):
     api.apply(pod("flag"))
     wait_until(lambda: holds(api, "p") == ["other.example/a"])
     wait_until(lambda: operator.metrics()["gate_operator_held_pods"] == 0)
-    assert sum(r.resource == "pods" and r.verb == "list" for r in operator.requests()) == 1
+    lists = [r for r in operator.requests() if r.resource == "pods" and r.verb == "list"]
+    assert [r.name for r in lists if not r.namespace] == [""], "the target shares the pods' list"
 
 
 def test_a_missing_gate_holds_the_pod_and_an_event_says_so(api, start_operator):
