@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "patch.hpp"
+#include "selector.hpp"
 
 namespace sim {
 namespace {
@@ -19,22 +20,63 @@ std::string_view cut(std::string_view& text, char separator) {
   return head;
 }
 
-std::uint64_t to_number(std::string_view text) {
+std::uint64_t to_number(std::string_view text, int base = 10) {
   std::uint64_t number = 0;
-  std::from_chars(text.data(), text.data() + text.size(), number);
+  std::from_chars(text.data(), text.data() + text.size(), number, base);
   return number;
 }
 
-std::string as_sent(const Version& version, const Route& route) {
-  if (!route.metadata_only) return version.text;
-  return R"({"kind":"PartialObjectMetadata","apiVersion":"meta.k8s.io/v1","metadata":)" +
-         json::serialize(version.object.at("metadata")) + "}";
+std::string percent_decoded(std::string_view text) {
+  std::string plain;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '%') {
+      plain += static_cast<char>(to_number(text.substr(i + 1, 2), 16));
+      i += 2;
+    } else {
+      plain += text[i] == '+' ? ' ' : text[i];
+    }
+  }
+  return plain;
+}
+
+void append_object(std::string& out, const Version& version, const Route& route) {
+  if (!route.metadata_only) {
+    out += version.text;
+    return;
+  }
+  out.append(R"({"kind":"PartialObjectMetadata","apiVersion":"meta.k8s.io/v1","metadata":)")
+      .append(json::serialize(version.object.at("metadata")))
+      .append("}");
+}
+
+/// The objects that a list asks for. Empty if a selector is malformed, or not by name.
+std::optional<std::vector<const Version*>> selected_by(const Route& route, Revision at) {
+  const std::string field = percent_decoded(route.parameter("fieldSelector"));
+  std::string_view name = field;
+  if (!field.empty() && cut(name, '=') != "metadata.name") return std::nullopt;
+  const auto labels = parse_label_selector(percent_decoded(route.parameter("labelSelector")));
+  if (!labels) return std::nullopt;
+  std::vector<const Version*> objects = route.table->list(at);
+  std::erase_if(objects, [&](const Version* one) {
+    return (!route.ns.empty() && one->ns != route.ns) || (!field.empty() && one->name != name) ||
+           !has_labels(*one, *labels);
+  });
+  return objects;
+}
+
+Response too_large_version() {
+  return {.status = 504,
+          .headers = {{"retry-after", "1"}},
+          .body = R"({"kind":"Status","code":504,"reason":"Timeout",)"
+                  R"("message":"Timeout: Too large resource version","details":{"causes":[)"
+                  R"({"reason":"ResourceVersionTooLarge","message":"Too large resource version"}],)"
+                  R"("retryAfterSeconds":1}})"};
 }
 
 /// Whether `claims` has a value under `key` that is not the stored object's.
 bool contradicts(const json::value& claims, const Version& old, std::string_view key) {
-  const std::string_view claimed = k8s::string_at(claims, {key});
-  return !claimed.empty() && claimed != k8s::string_at(old.object, {"metadata", key});
+  const std::string_view claimed = string_at(claims, {key});
+  return !claimed.empty() && claimed != string_at(old.object, {"metadata", key});
 }
 
 void copy_status(const json::value& from, json::value& to) {
@@ -74,6 +116,7 @@ Route ApiServer::route(const Request& request) const {
   Route route{.metadata_only =
                   header_of(request, "Accept").find("as=PartialObject") != std::string_view::npos,
               .query = std::string(query)};
+  route.watch = route.parameter("watch") == "true";
   const std::string_view root = cut(path, '/');
   if (root != "api" && root != "apis") return route;
   route.api_version = cut(path, '/');
@@ -102,29 +145,33 @@ Response ApiServer::answer(const Request& request, const Route& route) {
   if (route.table == nullptr || !route.table->served) return refusal(404, "NotFound");
   if (request.method == "POST") return create(request, route);
   if (route.name.empty()) {
-    if (!route.parameter("labelSelector").empty() || !route.parameter("fieldSelector").empty()) {
-      return refusal(400, "SelectorsAreNotSimulated");
-    }
-    if (!route.is_watch()) return list(route);
+    if (!route.watch) return list(route);
+    if (route.has_selector()) return refusal(400, "WatchesWithSelectorsAreNotSimulated");
     return route.table->resource.watchable ? Response{.status = 200} : refusal(405, "NotAllowed");
   }
   const Version* old = route.table->find(route.ns, route.name);
   if (old == nullptr) return refusal(404, "NotFound");
-  if (request.method == "GET") return {.status = 200, .body = as_sent(*old, route)};
+  if (request.method == "GET") {
+    Response found{.status = 200};
+    append_object(found.body, *old, route);
+    return found;
+  }
   return request.method == "DELETE" ? erase(request, route, *old) : modify(request, route, *old);
 }
 
-std::string ApiServer::events(const Route& route, Revision& cursor) const {
+std::string ApiServer::events(const Route& route, Revision& cursor, Revision until) {
   std::string lines;
-  const std::deque<Version>& history = route.table->history;
+  const std::vector<const Version*>& history = route.table->history;
   for (auto at = std::ranges::upper_bound(history, cursor, {}, &Version::revision);
-       at != history.end(); ++at) {
-    const Version& version = *at;
+       at != history.end() && (*at)->revision <= until; ++at) {
+    const Version& version = **at;
     if (!route.ns.empty() && version.ns != route.ns) continue;
     const char* type = version.deleted ? "DELETED" : version.previous ? "MODIFIED" : "ADDED";
-    lines += fmt::format("{{\"type\":\"{}\",\"object\":{}}}\n", type, as_sent(version, route));
+    lines.append(R"({"type":")").append(type).append(R"(","object":)");
+    append_object(lines, version, route);
+    lines += "}\n";
   }
-  cursor = database_.revision();
+  cursor = std::max(cursor, until);
   return lines;
 }
 
@@ -147,21 +194,26 @@ Response ApiServer::list(const Route& route) {
   Revision at = database_.revision();
   if (!token.empty()) at = to_number(cut(token, '-'));
   if (route.parameter("resourceVersionMatch") == "Exact") at = route.number("resourceVersion");
+  if (std::max(at, route.number("resourceVersion")) > database_.revision()) {
+    return too_large_version();
+  }
   if (at < database_.compacted()) return refusal(410, "Expired");
+  const auto selected = selected_by(route, at);
+  if (!selected) return refusal(400, "BadRequest");
 
-  std::vector<const Version*> all = route.table->list(at);
-  std::erase_if(all, [&](const Version* one) { return !route.ns.empty() && one->ns != route.ns; });
+  const std::vector<const Version*>& all = *selected;
   const std::size_t first = to_number(token);
-  const bool paged = route.number("limit") > 0 && dice_.percent(30);
-  const std::size_t end = paged ? std::min(all.size(), first + dice_.below(3) + 1) : all.size();
+  std::size_t size = route.number("limit");
+  if (size > 0 && dice_.percent(30)) size = std::min(size, dice_.below(3) + 1);
+  const std::size_t end = size > 0 ? std::min(all.size(), first + size) : all.size();
   std::string body =
       fmt::format(R"({{"kind":"{}List","metadata":{{"resourceVersion":"{}"{}}},"items":[)",
-                  route.table->resource.kind.name, at,
-                  end < all.size() ? fmt::format(R"(,"continue":"{}-{}")", at, end) : "");
+                  route.metadata_only ? "PartialObjectMetadata" : route.table->resource.kind.name,
+                  at, end < all.size() ? fmt::format(R"(,"continue":"{}-{}")", at, end) : "");
   for (std::size_t i = first; i < end; ++i) {
-    body.append(i > first ? "," : "").append(as_sent(*all[i], route));
+    append_object(body.append(i > first ? "," : ""), *all[i], route);
   }
-  return {.status = 200, .body = body + "]}"};
+  return {.status = 200, .body = std::move(body) + "]}"};
 }
 
 Response ApiServer::create(const Request& request, const Route& route) {
@@ -170,8 +222,8 @@ Response ApiServer::create(const Request& request, const Route& route) {
   json::object& metadata = object.at("metadata").as_object();
   if (!route.ns.empty()) metadata["namespace"] = route.ns;
   if (!metadata.contains("name")) {
-    metadata["name"] = fmt::format("{}{}", k8s::string_at(object, {"metadata", "generateName"}),
-                                   database_.revision());
+    metadata["name"] =
+        fmt::format("{}{}", string_at(object, {"metadata", "generateName"}), database_.revision());
   }
   if (route.table->find(route.ns, metadata.at("name").as_string()) != nullptr) {
     return refusal(409, "AlreadyExists");
@@ -189,8 +241,10 @@ Response ApiServer::modify(const Request& request, const Route& route, const Ver
   if (contradicts(next.at("metadata"), old, "resourceVersion")) return refusal(409, "Conflict");
   if (route.status) {
     // As on a real server, a uid in a write to the status guards nothing.
-    next.at("metadata") = old.object.at("metadata");
-    if (old.object.as_object().contains("spec")) next.as_object()["spec"] = old.object.at("spec");
+    for (const char* kept : {"metadata", "spec"}) {
+      const json::value& before = value_at(old.object, {kept});
+      if (value_at(next, {kept}) != before) next.as_object()[kept] = before;
+    }
   } else {
     if (contradicts(next.at("metadata"), old, "uid")) return refusal(409, "Conflict");
     copy_status(old.object, next);
@@ -200,20 +254,20 @@ Response ApiServer::modify(const Request& request, const Route& route, const Ver
 
 Response ApiServer::erase(const Request& request, const Route& route, const Version& old) {
   const json::value options = request.body.empty() ? json::value() : json::parse(request.body);
-  const json::value& preconditions = k8s::value_at(options, {"preconditions"});
+  const json::value& preconditions = value_at(options, {"preconditions"});
   if (contradicts(preconditions, old, "uid") ||
       contradicts(preconditions, old, "resourceVersion")) {
     return refusal(409, "Conflict");
   }
   database_.remove(*route.table, route.ns, route.name);
-  if (on_write) on_write(request, *route.table, route.table->history.back());
+  if (on_write) on_write(request, *route.table, *route.table->history.back());
   return {.status = 200, .body = old.text};
 }
 
 Response ApiServer::store(const Request& request, const Route& route, json::value object,
                           int code) {
   const Revision before = database_.revision();
-  const Version& stored = database_.put(*route.table, std::move(object));
+  const Version& stored = database_.put(*route.table, std::move(object), route.status);
   if (on_write && stored.revision > before) on_write(request, *route.table, stored);
   return {.status = code, .body = stored.text};
 }

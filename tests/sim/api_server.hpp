@@ -23,6 +23,7 @@ struct Route {
   std::string name;
   bool status = false;
   bool metadata_only = false;
+  bool watch = false;
   std::string query;
 
   /// A query parameter, not decoded; empty if there is none.
@@ -31,7 +32,9 @@ struct Route {
   /// Zero if there is none.
   std::uint64_t number(std::string_view key) const;
 
-  bool is_watch() const { return parameter("watch") == "true"; }
+  bool has_selector() const {
+    return !parameter("labelSelector").empty() || !parameter("fieldSelector").empty();
+  }
 };
 
 /// Empty if there is none.
@@ -41,7 +44,8 @@ std::string_view header_of(const Request& request, std::string_view name);
 Response refusal(int code, std::string_view reason);
 
 /// A healthy API server over a Database: discovery, and create, get, list, watch, update, patch and
-/// delete for any kind, with a status subresource. It has no selectors, finalizers or validation.
+/// delete for any kind, with a status subresource. Lists take selectors, and watches do not. It has
+/// no finalizers or validation.
 class ApiServer {
  public:
   ApiServer(Database& database, Dice& dice) : database_(database), dice_(dice) {}
@@ -51,8 +55,8 @@ class ApiServer {
   /// A watch that is accepted gets 200 and no body; its lines come from `events`.
   Response answer(const Request& request, const Route& route);
 
-  /// The watch's lines for what has changed after `cursor`, which it moves on.
-  std::string events(const Route& route, Revision& cursor) const;
+  /// The watch's lines for what changed after `cursor` and up to `until`, to which it moves it.
+  static std::string events(const Route& route, Revision& cursor, Revision until);
 
   Database& database() { return database_; }
 

@@ -20,7 +20,14 @@ class Journal {
   void note(std::string_view what, std::string_view detail = {}) {
     boost::hash_combine(digest_, (loop_.now() - start_).count());
     boost::hash_combine(digest_, what.size() + detail.size());
-    if (trace_) fmt::print(stderr, "{:10.4f} {} {}\n", seconds(), what, detail);
+    if (trace_) print(what, detail);
+  }
+
+  bool tracing() const { return trace_; }
+
+  /// For text that is worth making only while tracing. It is no part of the digest.
+  void print(std::string_view what, std::string_view detail) const {
+    fmt::print(stderr, "{:10.4f} {} {}\n", seconds(), what, detail);
   }
 
   void fail(std::string_view invariant, std::string_view detail) {

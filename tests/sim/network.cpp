@@ -1,5 +1,6 @@
 #include "network.hpp"
 
+#include <algorithm>
 #include <optional>
 
 #include "reactor/http/transport.hpp"
@@ -25,14 +26,14 @@ std::string expiry_line() {
 
 /// One request and its connection.
 struct Network::Call {
-  Call(reactor::Loop& loop, Request sent, Route to)
-      : request(std::move(sent)), route(std::move(to)), wake(loop) {}
+  Call(reactor::Loop& loop, const Link* from, Request sent, Route to)
+      : link(from), request(std::move(sent)), route(std::move(to)), wake(loop) {}
 
   /// Whether the sender can still hear anything.
   bool live() const { return !silent && !outcome; }
 
-  void receive(std::string_view bytes) {
-    inbox = inbox.value_or("").append(bytes);
+  void receive(std::string bytes) {
+    inbox = inbox ? std::move(*inbox) + bytes : std::move(bytes);
     wake.notify();
   }
 
@@ -44,8 +45,10 @@ struct Network::Call {
 
   void reset() { finish(reactor::Error{"connection reset"}); }
 
+  const Link* link;
   Request request;
   Route route;
+  bool selection = route.has_selector();
   reactor::Signal wake;
   /// Body bytes that have reached the sender's side.
   std::optional<std::string> inbox;
@@ -72,18 +75,19 @@ class Network::Link final : public reactor::http::Transport {
     const reactor::http::BodySink sink = std::exchange(request.sink, {});
     Route route = network_.server_.route(request);
     const Connection connection{
-        network_, std::make_shared<Call>(network_.loop_, std::move(request), std::move(route))};
+        network_,
+        std::make_shared<Call>(network_.loop_, this, std::move(request), std::move(route))};
     Call& call = *connection.call;
     network_.dial(connection.call);
 
     for (bool began = false; co_await call.wake.wait_until(deadline);) {
-      const std::optional<std::string> bytes = std::exchange(call.inbox, std::nullopt);
+      std::optional<std::string> bytes = std::exchange(call.inbox, std::nullopt);
       if (bytes && sink) {
         const bool wanted = (std::exchange(began, true) || sink({})) && sink(*bytes);
         if (!wanted) co_return Response{.status = 200};
       }
       if (!call.outcome) continue;
-      if (bytes && !sink && call.outcome->has_value()) (*call.outcome)->body = *bytes;
+      if (bytes && !sink && call.outcome->has_value()) (*call.outcome)->body = std::move(*bytes);
       co_return std::move(*call.outcome);
     }
     co_return reactor::Error{"timed out"};
@@ -111,7 +115,7 @@ Network::Network(reactor::Loop& loop, ApiServer& server, Dice& dice, Journal& jo
   server_.database().on_change = [this](const Table& table) {
     for (const CallPtr& call : calls_) {
       if (!call->watching || call->route.table != &table) continue;
-      if (!table.served) end_watch(call, "");
+      if (!table.served) end_watch(call);
       schedule_pump(call);
     }
   };
@@ -132,9 +136,20 @@ void Network::restart_server(reactor::Duration span) {
   }
 }
 
+void Network::restore(Revision backup, reactor::Duration span) {
+  journal_.note("etcd is restored to", std::to_string(backup));
+  restarting_until_ = std::max(restarting_until_, loop_.now() + span);
+  server_.database().restore(backup);
+  const auto silence = dice_.among<std::size_t>({0, 50, 100});
+  for (const CallPtr& call : calls_) {
+    if (dice_.percent(silence)) call->silent = true;
+    if (call->live()) call->reset();
+  }
+}
+
 void Network::cut_watches(const Table* table) {
   for (const CallPtr& call : calls_) {
-    if (call->route.is_watch() && (table == nullptr || call->route.table == table)) call->reset();
+    if (call->route.watch && (table == nullptr || call->route.table == table)) call->reset();
   }
 }
 
@@ -185,8 +200,15 @@ void Network::dial(const CallPtr& call) {
   journal_.note(call->request.method, call->request.target);
   calls_.push_back(call);
   ++requests_;
-  most_connections_ = std::max(most_connections_, calls_.size());
-  later(latency(), [this, call] { arrive(call); });
+  const std::size_t alike = std::ranges::count_if(calls_, [&](const CallPtr& other) {
+    return other->link == call->link && other->selection == call->selection &&
+           (!call->selection || other->route.table == call->route.table);
+  });
+  std::size_t& most = call->selection ? most_selections_ : most_connections_;
+  most = std::max(most, alike);
+  if (call->selection) ++selections_;
+  const bool write = call->request.method != "GET";
+  later(latency() + (write ? faults.slow_writes : 0s), [this, call] { arrive(call); });
 }
 
 void Network::arrive(const CallPtr& call) {
@@ -239,19 +261,25 @@ void Network::serve(const CallPtr& call) {
       (call->request.method != "GET" && faults.read_only.contains(route.table))) {
     return reply(call, refusal(403, "Forbidden"));
   }
+  if (call->request.method != "GET" && !route.name.empty() && route.name == faults.refuse_once) {
+    faults.refuse_once.clear();
+    return reply(call, refusal(500, "Flaky"));
+  }
   Response response = server_.answer(call->request, route);
-  if (route.is_watch() && response.status == 200) return start_watch(call);
-  reply(call, std::move(response));
+  if (route.watch && response.status == 200) return start_watch(call);
+  const auto slow = faults.slow_lists.find(route.table);
+  const bool late = slow != faults.slow_lists.end() && call->request.method == "GET";
+  reply(call, std::move(response), late ? dice_.between(0s, slow->second) : 0s);
 }
 
-void Network::reply(const CallPtr& call, Response response) {
-  later(latency(), [this, call, response = std::move(response)]() mutable {
+void Network::reply(const CallPtr& call, Response response, reactor::Duration delay) {
+  later(latency() + delay, [this, call, response = std::move(response)]() mutable {
     if (!call->live()) return;
     journal_.note(call->truncated ? "  cut" : "  " + std::to_string(response.status),
                   call->request.target);
     if (response.status < 300) {
-      const std::string body = std::exchange(response.body, {});
-      call->receive(body.substr(0, call->truncated ? dice_.below(body.size()) : body.size()));
+      if (call->truncated) response.body.resize(dice_.below(response.body.size()));
+      call->receive(std::exchange(response.body, {}));
     }
     if (call->truncated) return call->reset();
     call->finish(std::move(response));
@@ -265,40 +293,62 @@ void Network::start_watch(const CallPtr& call) {
     call->outbox = expiry_line();
     call->ending = true;
   }
-  schedule_pump(call);
+  call->pump_due = true;
+  later(latency() + dice_.between(0s, faults.jitter), [this, call] { pump(call); });
   later(std::chrono::seconds(call->route.number("timeoutSeconds")), [this, call] {
-    end_watch(
-        call,
-        fmt::format(R"({{"type":"BOOKMARK","object":{{"metadata":{{"resourceVersion":"{}"}}}}}})"
-                    "\n",
-                    server_.database().revision()));
+    end_watch(call);
     schedule_pump(call);
   });
 }
 
-void Network::end_watch(const CallPtr& call, std::string_view last_line) {
+/// A watch that lags ends where it had got to, unless its kind has gone.
+void Network::end_watch(const CallPtr& call) {
   if (!call->live() || std::exchange(call->ending, true)) return;
-  call->outbox.append(server_.events(call->route, call->cursor)).append(last_line);
+  const bool served = call->route.table->served;
+  const Revision until =
+      server_.database().revision_at(loop_.now() - (served ? lag_of(*call) : 0s));
+  call->outbox += ApiServer::events(call->route, call->cursor, until);
+  if (!served || call->cursor != until) return;
+  call->outbox +=
+      fmt::format(R"({{"type":"BOOKMARK","object":{{"metadata":{{"resourceVersion":"{}"}}}}}})"
+                  "\n",
+                  until);
+}
+
+reactor::Duration Network::lag_of(const Call& call) const {
+  const auto found = faults.lag.find(call.route.table);
+  return found == faults.lag.end() ? 0s : found->second;
 }
 
 void Network::schedule_pump(const CallPtr& call) {
-  if (!call->live() || std::exchange(call->pump_due, true)) return;
-  later(latency() + dice_.between(0s, faults.lag), [this, call] { pump(call); });
+  if (!call->live() || call->pump_due) return;
+  reactor::Duration wait = 0s;
+  if (call->outbox.empty() && !call->ending) {
+    const std::vector<const Version*>& history = call->route.table->history;
+    const auto next = std::ranges::upper_bound(history, call->cursor, {}, &Version::revision);
+    if (next == history.end()) return;
+    wait = std::max(wait, (*next)->at + lag_of(*call) - loop_.now());
+  }
+  call->pump_due = true;
+  later(wait + latency() + dice_.between(0s, faults.jitter), [this, call] { pump(call); });
 }
 
 /// Delivers what the watch has to say, or some first part of it.
 void Network::pump(const CallPtr& call) {
   call->pump_due = false;
   if (!call->live()) return;
-  if (!call->ending) call->outbox += server_.events(call->route, call->cursor);
+  if (!call->ending) {
+    const Revision until = server_.database().revision_at(loop_.now() - lag_of(*call));
+    call->outbox += ApiServer::events(call->route, call->cursor, until);
+  }
   std::string& outbox = call->outbox;
   const bool split = !outbox.empty() && (call->truncated || dice_.percent(15));
   const std::size_t size = split ? dice_.below(outbox.size()) : outbox.size();
-  call->receive(std::string_view(outbox).substr(0, size));
+  call->receive(outbox.substr(0, size));
   outbox.erase(0, size);
   if (split && call->truncated) return call->reset();
-  if (split) return schedule_pump(call);
-  if (call->ending) call->finish(Response{.status = 200});
+  if (call->ending && !split) return call->finish(Response{.status = 200});
+  schedule_pump(call);
 }
 
 }  // namespace sim

@@ -23,7 +23,15 @@ class Network {
     /// The chance in a hundred that a request is refused, lost, delayed, or its answer is.
     std::size_t flakiness = 0;
     /// Watch events take up to this much longer.
-    reactor::Duration lag{};
+    reactor::Duration jitter{};
+    /// Every watch event of these kinds takes this much longer.
+    std::map<const Table*, reactor::Duration> lag;
+    /// The answers to lists of these kinds take up to this much longer.
+    std::map<const Table*, reactor::Duration> slow_lists;
+    /// Every write takes this much longer to land.
+    reactor::Duration slow_writes{};
+    /// The next write to an object of this name gets 500.
+    std::string refuse_once;
     /// Requests for these kinds get 403. Watches that are open carry on.
     std::set<const Table*> forbidden;
     /// Writes to these kinds get 403.
@@ -41,6 +49,10 @@ class Network {
   /// Breaks every connection. For `span`, `/readyz` fails and the rest get 403, 404, 429, 5xx or
   /// nothing.
   void restart_server(reactor::Duration span);
+
+  /// Restores etcd to `backup` while the servers are down for `span`, which must be long enough
+  /// for every request on its way to be lost. Each connection is reset or left silent.
+  void restore(Revision backup, reactor::Duration span);
 
   /// Resets the watches of a kind, or of all kinds.
   void cut_watches(const Table* table = nullptr);
@@ -60,7 +72,17 @@ class Network {
   /// Calls `action` after `delay`.
   void later(reactor::Duration delay, std::function<void()> action);
 
+  const ApiServer& server() const { return server_; }
+
   std::size_t requests() const { return requests_; }
+
+  /// How many of the requests were lists with a selector.
+  std::size_t selections() const { return selections_; }
+
+  /// The most lists with a selector that one process has had open for one kind.
+  std::size_t most_selections() const { return most_selections_; }
+
+  /// The most other connections that one process has had open.
   std::size_t most_connections() const { return most_connections_; }
 
   Faults faults;
@@ -75,9 +97,10 @@ class Network {
   void answer_while_restarting(const CallPtr& call);
   void misbehave(const CallPtr& call);
   void serve(const CallPtr& call);
-  void reply(const CallPtr& call, Response response);
+  void reply(const CallPtr& call, Response response, reactor::Duration delay = {});
   void start_watch(const CallPtr& call);
-  void end_watch(const CallPtr& call, std::string_view last_line);
+  void end_watch(const CallPtr& call);
+  reactor::Duration lag_of(const Call& call) const;
   void schedule_pump(const CallPtr& call);
   void pump(const CallPtr& call);
   void run_due();
@@ -94,6 +117,8 @@ class Network {
   reactor::Instant restarting_until_;
   std::size_t healings_ = 0;
   std::size_t requests_ = 0;
+  std::size_t selections_ = 0;
+  std::size_t most_selections_ = 0;
   std::size_t most_connections_ = 0;
 };
 

@@ -11,19 +11,32 @@ namespace sim {
 /// True, false, or not known.
 using Maybe = std::optional<bool>;
 
-/// Judges gates from scratch, from whole objects, as they were known at one moment. It shares no
-/// code with src/gates, and reads only the parts of a spec that the workload writes.
+/// Judges gates and targets from scratch, from whole objects. It shares no logic with src/, and
+/// reads only the parts of a spec that the scenarios write.
 class Oracle {
  public:
-  /// How to count a gate that is stored as Opened but has no right to be.
-  enum class Upstream { AsStored, Doubted };
+  /// Sees each kind at a revision of its own, and takes every selected gate as it is stored.
+  Oracle(const Database& database, const Revisions& revisions, reactor::WallTime wall);
 
-  Oracle(const Database& database, const Moment& moment) : database_(database), moment_(moment) {}
+  /// Sees the truth at one instant. A target that selects a gate whose stored state is wrong is
+  /// Unknown. `blind` has the kinds that the acting process could not read.
+  Oracle(const Database& database, Revision revision, reactor::WallTime wall, Kinds blind);
 
-  Maybe expression(const Version& gate, Upstream upstream = Upstream::AsStored) const;
+  /// Null if there was no such object.
+  const Version* find(const Table& table, std::string_view ns, std::string_view name) const;
+
+  std::vector<const Version*> list(const Table& table) const;
+
+  Maybe expression(const Version& gate) const;
+
+  /// Whether every target is True. `ns` is for the selectors that name none.
+  bool all_true(const json::array& targets, std::string_view ns) const;
 
   /// What an override says, if one applies.
   Maybe override_of(const Version& gate) const;
+
+  /// Whether its windows and its expression are true.
+  bool merits_opening(const Version& gate) const;
 
   /// Whether the gate should be open once consolidation has had its time.
   bool should_open(const Version& gate) const;
@@ -31,13 +44,21 @@ class Oracle {
   /// The gates that its targets select.
   std::vector<const Version*> upstream_of(const Version& gate) const;
 
+  const Table& table_of(const json::value& target) const;
+
  private:
-  const Table* table_of(const json::value& target) const;
-  std::vector<const Version*> select(const Version& gate, const json::value& target) const;
-  Maybe judge(const Version& gate, const json::value& target, Upstream upstream) const;
+  std::vector<const Version*> select(const json::value& target, std::string_view ns) const;
+  Maybe judge(const json::value& target, std::string_view ns) const;
+  bool is_right(const Version& gate) const;
+  bool may_stay_closed(const Version& gate) const;
 
   const Database& database_;
-  const Moment& moment_;
+  Revisions revisions_;
+  reactor::WallTime wall_;
+  /// Empty if gates are taken as stored.
+  std::optional<Kinds> blind_;
+  /// What acts, and then the gates behind it whose expressions are being judged.
+  mutable std::vector<const Version*> path_;
 };
 
 /// Whether its status speaks of its spec.
@@ -48,10 +69,19 @@ bool says_opened(const Version& gate);
 
 bool is_latched(const Version& gate);
 
+/// Null if the object has no condition of that type that is True and not stale.
+const json::value* true_condition(const Version& version, std::string_view type);
+
 /// How long the expression must hold.
 reactor::Duration consolidation_of(const Version& gate);
 
 /// Whether its status says that the expression has held for that long.
 bool claims_consolidated(const Version& gate);
+
+/// Reads `400ms` or `3s`. Empty text is zero.
+reactor::Duration read_duration(std::string_view text);
+
+/// Reads `2026-01-01T00:00:00Z`.
+reactor::WallTime read_time(std::string_view text);
 
 }  // namespace sim

@@ -1,12 +1,86 @@
 #include "process.hpp"
 
 #include "gates/run/controller.hpp"
+#include "k8s/cache/cache.hpp"
+#include "k8s/client/client.hpp"
 #include "k8s/client/connect.hpp"
 #include "k8s/write/event_recorder.hpp"
+#include "mirror/controller.hpp"
 #include "pods/releaser.hpp"
 #include "promotion/run/controller.hpp"
 
 namespace sim {
+namespace {
+
+/// Tells the witness what the operator hears. It sits above the client, whose own retries are no
+/// loss of knowledge.
+class Tap final : public k8s::Client {
+ public:
+  Tap(reactor::Loop& loop, Network& network, Witness::Story& story)
+      : loop_(loop),
+        server_(network.server()),
+        story_(story),
+        client_(k8s::connect(loop, network.transport())) {}
+
+  reactor::Task<k8s::Reply> send(Request request) override {
+    if (request.method != "GET") {
+      story_.stamp(request);
+      return client_->send(std::move(request));
+    }
+    Route route = server_.route(request);
+    if (route.watch) return watch(std::move(request), std::move(route));
+    return read(std::move(request), std::move(route));
+  }
+
+ private:
+  /// A watch that the operator gave up waiting for has failed, though no reply says so.
+  struct PendingWatch {
+    ~PendingWatch() {
+      if (!accepted && tap.loop_.now() - sent > std::chrono::seconds(5)) {
+        tap.story_.watch_failed(route);
+      }
+    }
+
+    Tap& tap;
+    const Route& route;
+    reactor::Instant sent = tap.loop_.now();
+    bool accepted = false;
+  };
+
+  reactor::Task<k8s::Reply> read(Request request, Route route) {
+    k8s::Reply reply = co_await client_->send(std::move(request));
+    story_.read_ended(route, reply.code);
+    co_return reply;
+  }
+
+  reactor::Task<k8s::Reply> watch(Request request, Route route) {
+    const reactor::Instant deadline = reactor::after(loop_.now(), request.timeout);
+    PendingWatch pending{*this, route};
+    std::string lines;
+    request.sink = [&, sink = std::move(request.sink)](std::string_view bytes) {
+      const bool taken = sink(bytes);
+      pending.accepted = true;
+      lines += bytes;
+      if (taken) story_.watch_heard(route, lines);
+      if (!taken && lines.find(R"({"type":"ERROR")") != std::string::npos) {
+        story_.watch_failed(route);
+      }
+      return taken;
+    };
+    story_.watch_sent(route);
+    k8s::Reply reply = co_await client_->send(std::move(request));
+    // A watch that is merely cut can be resumed with nothing missed.
+    if (!pending.accepted || loop_.now() >= deadline) story_.watch_failed(route);
+    co_return reply;
+  }
+
+  reactor::Loop& loop_;
+  const ApiServer& server_;
+  Witness::Story& story_;
+  std::unique_ptr<k8s::Client> client_;
+};
+
+}  // namespace
 
 struct Process::Parts {
   Parts(reactor::Loop& loop, std::unique_ptr<k8s::Client> api, Options options)
@@ -19,6 +93,7 @@ struct Process::Parts {
         gates(services, {}) {
     if (options.pods) pods.emplace(services, gates);
     if (options.promotion) promotion.emplace(services, *client, gates::Controller::Options());
+    if (options.mirror) mirrors.emplace(services, k8s::LabelSelector());
   }
 
   bool leading = true;
@@ -30,17 +105,19 @@ struct Process::Parts {
   gates::Controller gates;
   std::optional<pods::Releaser> pods;
   std::optional<promotion::Controller> promotion;
+  std::optional<mirror::Controller> mirrors;
 };
 
 Process::Process(reactor::Loop& loop, Network& network, Witness& witness, Options options)
     : parts_(std::make_unique<Parts>(
-          loop, witness.overhear(k8s::connect(loop, network.transport())), options)) {}
+          loop, std::make_unique<Tap>(loop, network, witness.begin_story()), options)) {}
 
 Process::~Process() {
   parts_->writer.stop();
   parts_->events.stop();
   parts_->cache.stop();
   parts_->pods.reset();
+  parts_->mirrors.reset();
   if (parts_->promotion) parts_->promotion->stop();
   parts_->gates.stop();
 }
@@ -50,7 +127,11 @@ void Process::lead(bool leading) {
   if (leading) parts_->writer.resume();
 }
 
-std::vector<k8s::Cache::KindStats> Process::streams() const { return parts_->cache.stats(); }
+std::vector<Process::Stream> Process::streams() const {
+  std::vector<Stream> all;
+  for (const auto& stats : parts_->cache.stats()) all.push_back({stats.kind, stats.objects});
+  return all;
+}
 
 std::size_t Process::backlog() const {
   return parts_->writer.queued() + parts_->writer.in_flight() + parts_->events.queued();

@@ -3,13 +3,12 @@
 #include <memory>
 #include <vector>
 
-#include "k8s/cache/cache.hpp"
 #include "network.hpp"
 #include "witness.hpp"
 
 namespace sim {
 
-/// One life of the operator: its real client, cache, gates, pod releaser, writer and Events.
+/// One life of the operator: its real client, cache, controllers, writer and Events.
 /// Destroying it is a kill, and must happen outside the loop.
 class Process {
  public:
@@ -17,6 +16,13 @@ class Process {
     std::size_t concurrent_writes = 8;
     bool pods = false;
     bool promotion = false;
+    bool mirror = false;
+  };
+
+  /// One kind in its cache.
+  struct Stream {
+    k8s::Kind kind;
+    std::size_t objects = 0;
   };
 
   Process(reactor::Loop& loop, Network& network, Witness& witness, Options options);
@@ -25,7 +31,7 @@ class Process {
   /// While it does not lead, it reads but does not write.
   void lead(bool leading);
 
-  std::vector<k8s::Cache::KindStats> streams() const;
+  std::vector<Stream> streams() const;
 
   /// Writes and Events that are waiting or under way.
   std::size_t backlog() const;

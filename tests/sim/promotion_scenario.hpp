@@ -8,6 +8,9 @@ namespace sim {
 /// keeps acting, and the network misbehaves. `openings` counts the Passages that succeeded.
 Outcome run_promotion(std::uint64_t seed, bool trace);
 
+/// A Bundle must cross while writes are slow and the gate's health message keeps changing.
+Outcome run_busy_crossing(std::uint64_t seed, bool trace);
+
 /// A thousand Bundles in turn fail to cross one automatic gate, after a dozen that crossed.
 Outcome run_failed_crossings(std::uint64_t seed, bool trace);
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "history.hpp"
+
 namespace sim {
 
 using namespace std::chrono_literals;
@@ -16,8 +18,8 @@ struct Hold {
 };
 
 std::optional<Hold> hold_on(const World& world, const Version& pod) {
-  for (const json::value& entry : k8s::array_at(pod.object, {"spec", "schedulingGates"})) {
-    const std::string_view text = k8s::string_at(entry, {"name"});
+  for (const json::value& entry : array_at(pod.object, {"spec", "schedulingGates"})) {
+    const std::string_view text = string_at(entry, {"name"});
     const std::string_view name = text.substr(text.find('/') + 1);
     if (text.starts_with("gate.sh/")) return Hold{&world.gates, pod.ns, name};
     if (text.starts_with("cluster.gate.sh/")) return Hold{&world.cluster_gates, "", name};
@@ -29,18 +31,21 @@ bool stands_open(const Version* gate) {
   return gate != nullptr && is_current(*gate) && says_opened(*gate);
 }
 
-/// The first version that had this one's uid and spec.
-const Version& origin_of(const Version& version) {
-  const Version* first = &version;
-  while (first->previous != nullptr && first->previous->generation() == version.generation()) {
-    first = first->previous;
-  }
-  return *first;
+bool says_overridden(const Version& gate) {
+  return is_current(gate) &&
+         string_at(array_at(gate.object, {"status", "conditions"})[0], {"reason"}) == "Overridden";
 }
 
-bool says_overridden(const Version& gate) {
-  return is_current(gate) && k8s::string_at(k8s::array_at(gate.object, {"status", "conditions"})[0],
-                                            {"reason"}) == "Overridden";
+bool open_on_merits(const Version& gate) { return stands_open(&gate) && !says_overridden(gate); }
+
+/// Empty unless the gate is Stalled.
+std::string_view stall_of(const Version& gate) {
+  const json::value* stalled = true_condition(gate, "Stalled");
+  return stalled != nullptr ? string_at(*stalled, {"reason"}) : "";
+}
+
+reactor::Duration timeout_of(const Version& gate) {
+  return read_duration(string_at(gate.object, {"spec", "timeout"}));
 }
 
 /// Served consolidation outlasts an outage. An override that begins or ends during one is written
@@ -48,22 +53,21 @@ bool says_overridden(const Version& gate) {
 bool has_consolidated(const Version& gate) {
   if (!is_current(gate)) return false;
   const json::value& status = gate.object.at("status");
-  const bool hidden = k8s::integer_at(status, {"consecutiveValidEvaluations"}) == 0 &&
+  const bool hidden = integer_at(status, {"consecutiveValidEvaluations"}) == 0 &&
                       (says_overridden(gate) || says_overridden(*gate.previous) ||
-                       status == k8s::value_at(gate.previous->object, {"status"}));
+                       status == value_at(gate.previous->object, {"status"}));
   return hidden ? has_consolidated(*gate.previous) : claims_consolidated(gate);
 }
 
 }  // namespace
 
-Referee::Referee(World& world) : world_(world) {
-  world.server.on_write = [this](const Request& request, const Table& table, const Version& now) {
-    if (&table == &world_.events) return;
-    ++writes_;
-    world_.journal.note("operator puts", now.text);
-    if (&table == &world_.pods) return check_release(now, Witness::moment_of(request));
-    check_status(now, Witness::moment_of(request));
-  };
+void Referee::check_write(const Request& request, const Table& table, const Version& version) {
+  if (&table != &world_.pods && &table != &world_.gates && &table != &world_.cluster_gates) return;
+  ++writes_;
+  world_.journal.note("operator puts", version.text);
+  const Sending sending = world_.witness.sending_of(request);
+  if (&table == &world_.pods) return check_release(version, sending);
+  check_status(table, version, sending);
 }
 
 std::vector<const Version*> Referee::gates() const {
@@ -72,65 +76,86 @@ std::vector<const Version*> Referee::gates() const {
   return all;
 }
 
-/// The gate is taken as the write found it, and everything else as known when it was sent.
-void Referee::check_status(const Version& gate, std::size_t sent) {
-  const Moment& moment = world_.witness.moments().at(sent);
+void Referee::check_status(const Table& table, const Version& gate, const Sending& sending) {
   const Version& before = *gate.previous;
-  if (!is_current(gate) || origin_of(gate).revision > moment.revision) {
+  if (!is_current(gate) || gate.origin().revision > sending.revision) {
     return fail("Safety", gate, "got a status meant for another generation or an earlier gate");
   }
   if (is_latched(before) && !is_latched(gate)) fail("Safety", gate, "lost its latch");
-  if (claims_consolidated(gate) && !has_consolidated(before)) check_consolidation(gate, sent);
+  if (claims_consolidated(gate) && !has_consolidated(before)) check_consolidation(gate, sending);
+  check_timeout(gate, sending);
 
-  const Oracle oracle(world_.database, moment);
-  const Maybe overridden = oracle.override_of(gate);
-  if (overridden && *overridden != says_opened(gate)) fail("Safety", gate, "defied its override");
-  const bool opening = says_opened(gate) && !stands_open(&before);
-  openings_ += opening ? 1 : 0;
-  const bool on_merits = is_latched(gate) || (says_opened(gate) && !overridden);
-  if (!on_merits || is_latched(before)) return;
-  if (oracle.expression(gate) != true) {
-    fail("Safety", gate, "was written Opened, but its expression was not known to be true");
-  } else if (!claims_consolidated(gate)) {
-    fail("Safety", gate, "was written Opened before consolidation");
-  } else if (opening && oracle.expression(gate, Oracle::Upstream::Doubted) != true) {
-    fail("Safety", gate, "opened on the word of a gate that was known to be out of date");
+  const Maybe overridden = Oracle(world_.database, Revisions(), sending.wall).override_of(gate);
+  if (overridden ? *overridden != says_opened(gate) : says_opened(gate) && says_overridden(gate)) {
+    fail("Safety", gate, "defied its override, or the end of it");
   }
+  openings_ += says_opened(gate) && !stands_open(&before) ? 1 : 0;
+  const bool acts = is_latched(gate) || (open_on_merits(gate) && !open_on_merits(before));
+  if (acts && !is_latched(before)) check_opening(table, gate, sending);
 }
 
-void Referee::check_consolidation(const Version& gate, std::size_t sent) {
+void Referee::check_opening(const Table& table, const Version& gate, const Sending& sending) {
+  if (!claims_consolidated(gate)) return fail("Safety", gate, "opened before consolidation");
+  Act act{sending, gate.last_change().revision};
+  if (!has_consolidated(*gate.previous)) act.not_before = gate.origin().at + consolidation_of(gate);
+  const bool justified = was_ever_true(world_.loop, world_.database, act, [&](const Oracle& then) {
+    const Version& as_stored = *then.find(table, gate.ns, gate.name);
+    return !then.override_of(as_stored) && then.merits_opening(as_stored);
+  });
+  if (!justified) fail("Safety", gate, "opened, but at no instant was all that it needs true");
+}
+
+/// A break that no watch had delivered cannot be held against the process.
+void Referee::check_consolidation(const Version& gate, const Sending& sending) {
   if (consolidation_of(gate) == 0s) return;
-  const std::vector<Moment>& moments = world_.witness.moments();
-  const reactor::Instant start = moments[sent].at - consolidation_of(gate);
-  bool held = origin_of(gate).at <= start;
-  for (std::size_t i = sent; held; --i) {
-    held = Oracle(world_.database, moments[i]).expression(gate) == true;
-    if (moments[i].at <= start) break;
+  const reactor::Instant start = sending.at - consolidation_of(gate);
+  if (gate.origin().at > start) return fail("Safety", gate, "consolidated for too short a time");
+  for (std::size_t i = sending.moments.size(); i-- > 0;) {
+    const Moment& moment = sending.moments[i];
+    const Oracle delivered(world_.database, moment.delivered, sending.wall);
+    for (const json::value& target : array_at(gate.object, {"spec", "targets"})) {
+      // The witness does not follow polls, and a restore has discarded what a watch had shown.
+      const Table& table = delivered.table_of(target);
+      const Revision seen = moment.delivered.at(table.index).value_or(0);
+      if (!table.resource.watchable || world_.database.is_lost(seen)) return;
+    }
+    if (delivered.expression(gate) != true) {
+      return fail("Safety", gate, "counted consolidation across a break");
+    }
+    if (moment.at <= start) return;
   }
-  if (!held) fail("Safety", gate, "counted consolidation across a break");
 }
 
-void Referee::check_release(const Version& pod, std::size_t sent) {
-  const Moment& moment = world_.witness.moments().at(sent);
+void Referee::check_timeout(const Version& gate, const Sending& sending) {
+  const Version& before = *gate.previous;
+  const std::string_view since = string_at(gate.object, {"status", "waitingSince"});
+  const std::string_view earlier = string_at(before.object, {"status", "waitingSince"});
+  if (says_opened(gate) && !stall_of(gate).empty()) fail("Safety", gate, "is open and Stalled");
+  if (!says_opened(gate) && is_current(before) && !earlier.empty() && since != earlier) {
+    fail("Safety", gate, "began the count towards its timeout again");
+  }
+  if (stall_of(gate) != "Timeout") return;
+  if (timeout_of(gate) == 0s || sending.at < gate.origin().at + timeout_of(gate) ||
+      sending.wall < read_time(since) + timeout_of(gate) || says_opened(before)) {
+    fail("Safety", gate, "timed out early");
+  }
+}
+
+void Referee::check_release(const Version& pod, const Sending& sending) {
   const std::optional<Hold> hold = hold_on(world_, *pod.previous);
-  if (!hold || k8s::array_at(pod.object, {"spec", "schedulingGates"}).empty()) {
+  if (!hold || array_at(pod.object, {"spec", "schedulingGates"}).empty()) {
     return fail("Safety", pod, "lost a scheduling gate that is not ours");
   }
-  // The operator also knows of its own writes, which may be ahead of the watch.
-  const Knowledge known = moment.of(hold->table);
-  bool was_open = false;
-  for (Revision at = known.revision; at <= moment.revision; ++at) {
-    was_open = was_open || stands_open(hold->table->find(hold->ns, hold->name, at));
-  }
-  if (known.state != Knowledge::State::Listed || !was_open ||
-      origin_of(*pod.previous).revision > moment.revision) {
-    fail("Safety", pod, "was released, but its gate was not known to be open");
-  }
+  const Act act{sending, pod.previous->revision};
+  const bool justified = was_ever_true(world_.loop, world_.database, act, [&](const Oracle& then) {
+    const Version* gate = then.find(*hold->table, hold->ns, hold->name);
+    return stands_open(gate) && then.should_open(*gate);
+  });
+  if (!justified) fail("Safety", pod, "was released, but at no instant was its gate rightly open");
 }
 
 bool Referee::check_settled() {
-  const Moment now = present();
-  const Oracle oracle(world_.database, now);
+  const Oracle oracle = present();
   bool still = true;
   for (const Version* gate : gates()) {
     if (std::set<const Version*> path; is_restless(oracle, *gate, path)) {
@@ -145,6 +170,14 @@ bool Referee::check_settled() {
   return still;
 }
 
+void Referee::check_stalled() {
+  for (const Version* gate : gates()) {
+    if (!says_opened(*gate) && timeout_of(*gate) > 0s && stall_of(*gate).empty()) {
+      fail("Liveness", *gate, "never timed out");
+    }
+  }
+}
+
 void Referee::check_pods() {
   for (const Version* pod : world_.pods.list()) {
     const std::optional<Hold> hold = hold_on(world_, *pod);
@@ -155,16 +188,13 @@ void Referee::check_pods() {
 }
 
 /// What an operator that is fully up to date knows.
-Moment Referee::present() const {
-  Moment now{world_.loop.now(), world_.loop.wall_now(), world_.database.revision()};
+Oracle Referee::present() const {
+  Revisions revisions;
   for (const Table& table : world_.database.tables()) {
-    if (!table.served) {
-      now.kinds[&table] = {Knowledge::State::Absent};
-    } else if (!world_.network.faults.forbidden.contains(&table)) {
-      now.kinds[&table] = {Knowledge::State::Listed, now.revision};
-    }
+    if (table.served && world_.network.faults.forbidden.contains(&table)) continue;
+    revisions.at(table.index) = world_.database.revision();
   }
-  return now;
+  return {world_.database, revisions, world_.loop.wall_now()};
 }
 
 /// Whether it is, or depends on, a gate that is part of a cycle and has changed of late.

@@ -18,4 +18,10 @@ struct Outcome {
 /// Runs the schedule of gates, churn and faults that the seed stands for.
 Outcome run_gates(std::uint64_t seed, bool trace);
 
+/// Writes are slow, many gates keep changing their message, and one change of state fails once.
+Outcome run_busy_writer(std::uint64_t seed, bool trace);
+
+/// Sources, consent, Mirrors and copies change under faults. `openings` counts the copies written.
+Outcome run_mirrors(std::uint64_t seed, bool trace);
+
 }  // namespace sim

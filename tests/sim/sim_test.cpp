@@ -14,15 +14,16 @@ std::uint64_t setting(const char* name, std::uint64_t otherwise) {
   return text != nullptr ? std::stoull(text) : otherwise;
 }
 
-/// Runs the seeds that the environment asks for, up to the tenth that fails.
+/// Runs the seeds that the environment asks for, until enough of them have failed.
 void explore(Outcome (*scenario)(std::uint64_t seed, bool trace), std::uint64_t seeds = 200) {
   const std::uint64_t first = setting("GATE_SIM_SEED", 1);
   const std::uint64_t count = setting("GATE_SIM_COUNT", seeds);
+  const std::uint64_t most_failures = setting("GATE_SIM_FAILURES", 10);
   const bool trace = setting("GATE_SIM_TRACE", 0) != 0;
   Outcome total;
   std::uint64_t done = 0;
   std::uint64_t failures = 0;
-  for (; done < count && failures < 10; ++done) {
+  for (; done < count && failures < most_failures; ++done) {
     const Outcome outcome = scenario(first + done, trace);
     total.requests += outcome.requests;
     total.writes += outcome.writes;
@@ -37,6 +38,12 @@ void explore(Outcome (*scenario)(std::uint64_t seed, bool trace), std::uint64_t 
 }
 
 TEST(Simulation, GatesKeepTheInvariantsUnderFaults) { explore(run_gates); }
+
+TEST(Simulation, AChangeOfStateThatFailedGoesBeforeMessages) { explore(run_busy_writer, 16); }
+
+TEST(Simulation, MirrorsCopyOnlyWithConsentUnderFaults) { explore(run_mirrors, 50); }
+
+TEST(Simulation, ABundleCrossesWhileHealthKeepsChanging) { explore(run_busy_crossing, 2); }
 
 TEST(Simulation, PromotionLosesAndRepeatsNothingUnderFaults) { explore(run_promotion, 8); }
 

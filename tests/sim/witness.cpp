@@ -2,119 +2,90 @@
 
 #include <cstdlib>
 
-#include "k8s/client/client.hpp"
-
 namespace sim {
 namespace {
 
-constexpr std::string_view moment_header = "Sim-Moment";
+constexpr std::string_view stamp_header = "Sim-Stamp";
 
-/// The simulated server puts the version that matters before any other.
-Revision first_revision_in(std::string_view text) {
+/// The simulated server puts the object's own version before any other.
+Revision first_revision_in(const std::string& text) {
   constexpr std::string_view key = R"("resourceVersion":")";
-  return std::strtoull(text.substr(text.find(key) + key.size()).data(), nullptr, 10);
+  return std::strtoull(&text.at(text.find(key) + key.size()), nullptr, 10);
 }
 
 }  // namespace
 
-class Witness::Tap final : public k8s::Client {
- public:
-  Tap(Witness& witness, std::unique_ptr<k8s::Client> client)
-      : witness_(witness), client_(std::move(client)) {}
-
-  reactor::Task<k8s::Reply> send(Request request) override {
-    if (request.method == "GET") return read(std::move(request));
-    request.headers.emplace_back(moment_header, std::to_string(witness_.moments_.size()));
-    witness_.next_moment();
-    return client_->send(std::move(request));
+Kinds Sending::blind(reactor::Instant since) const {
+  Kinds kinds;
+  for (std::size_t i = 0; i < max_tables; ++i) kinds[i] = !moments.back().delivered.at(i);
+  for (std::size_t i = moments.size(); i-- > 0;) {
+    kinds |= moments[i].failing;
+    if (moments[i].at < since) break;
   }
-
- private:
-  reactor::Task<k8s::Reply> read(Request request) {
-    const Route route = witness_.server_.route(request);
-    const Revision asked_at = witness_.server_.database().revision();
-    const reactor::Instant deadline = reactor::after(witness_.loop_.now(), request.timeout);
-    const bool watch = route.is_watch();
-    bool accepted = false;
-    std::string body;
-    if (request.sink) {
-      request.sink = [&, sink = std::move(request.sink)](std::string_view bytes) {
-        const bool taken = sink(bytes);
-        accepted = true;
-        body += bytes;
-        if (watch) witness_.hear_events(route, body, taken);
-        return taken;
-      };
-    }
-    k8s::Reply reply = co_await client_->send(std::move(request));
-
-    if (route.discovery) witness_.hear_discovery(route, reply.code, asked_at);
-    if (route.table == nullptr || !route.name.empty()) co_return reply;
-    // A watch that is merely cut can be resumed with nothing missed.
-    const bool failed = watch ? !accepted || witness_.loop_.now() >= deadline : !reply.ok();
-    if (failed) witness_.learn(route.table, {});
-    if (!failed && !watch) witness_.hear_page(route, body.empty() ? reply.body : body);
-    co_return reply;
-  }
-
-  Witness& witness_;
-  std::unique_ptr<k8s::Client> client_;
-};
-
-Witness::Witness(reactor::Loop& loop, ApiServer& server, Journal& journal)
-    : loop_(loop), server_(server), journal_(journal), moments_(1) {}
-
-std::unique_ptr<k8s::Client> Witness::overhear(std::unique_ptr<k8s::Client> client) {
-  next_moment().kinds.clear();
-  return std::make_unique<Tap>(*this, std::move(client));
+  return kinds;
 }
 
-std::size_t Witness::moment_of(const Request& write) {
-  return std::stoul(std::string(header_of(write, moment_header)));
+Sending Witness::sending_of(const Request& write) const {
+  const Stamp& stamp = stamps_.at(std::stoul(std::string(header_of(write, stamp_header))));
+  Sending sending = stamp.sending;
+  sending.moments = std::span(stamp.story->moments_).first(stamp.moments);
+  return sending;
 }
 
-Moment& Witness::next_moment() {
-  Moment next{loop_.now(), loop_.wall_now(), server_.database().revision(), moments_.back().kinds};
-  return moments_.emplace_back(std::move(next));
+Witness::Story::Story(Witness& witness) : witness_(witness), moments_(1) {}
+
+void Witness::Story::stamp(Request& write) {
+  write.headers.emplace_back(stamp_header, std::to_string(witness_.stamps_.size()));
+  const reactor::Loop& loop = witness_.loop_;
+  witness_.stamps_.push_back(
+      {{loop.now(), loop.wall_now(), witness_.database_.revision()}, this, moments_.size()});
 }
 
-void Witness::learn(const Table* table, Knowledge knowledge) {
-  if (moments_.back().of(table) == knowledge) return;
-  next_moment().kinds[table] = knowledge;
-  const bool absent = knowledge.state == Knowledge::State::Absent;
-  journal_.note("    knows " + table->resource.plural, absent ? "absent"
-                                                       : knowledge.revision > 0
-                                                           ? std::to_string(knowledge.revision)
-                                                           : "not");
+/// A process watches from the version that it knows, so lists need not be overheard.
+void Witness::Story::watch_sent(const Route& route) {
+  learn(*route.table, route.number("resourceVersion"), moments_.back().failing[route.table->index]);
 }
 
-/// A 404 about a kind that was there all along is a lie, and teaches nothing.
-void Witness::hear_discovery(const Route& route, int code, Revision asked_at) {
-  for (const Table& table : server_.database().tables()) {
-    if (table.resource.kind.api_version != route.api_version) continue;
-    if (code == 404 && (!table.served || table.served_since > asked_at)) {
-      learn(&table, {Knowledge::State::Absent});
-    } else if (code != 404 && moments_.back().of(&table).state == Knowledge::State::Absent) {
-      learn(&table, {});
-    }
-  }
-}
-
-void Witness::hear_page(const Route& route, std::string_view body) {
-  if (body.find(R"("continue":)") != std::string_view::npos) return;
-  learn(route.table, {Knowledge::State::Listed, first_revision_in(body)});
-}
-
-/// Consumes the whole lines.
-void Witness::hear_events(const Route& route, std::string& lines, bool taken) {
+void Witness::Story::watch_heard(const Route& route, std::string& lines) {
+  if (lines.empty()) learn(*route.table, delivered(*route.table), false);
   for (std::size_t end = 0; (end = lines.find('\n')) != std::string::npos;
        lines.erase(0, end + 1)) {
-    if (lines.starts_with(R"({"type":"ERROR")")) {
-      learn(route.table, {});
-    } else if (taken && moments_.back().of(route.table).state == Knowledge::State::Listed) {
-      learn(route.table, {Knowledge::State::Listed, first_revision_in(lines)});
-    }
+    if (lines.starts_with(R"({"type":"ERROR")")) return watch_failed(route);
+    learn(*route.table, first_revision_in(lines), false);
   }
+}
+
+void Witness::Story::watch_failed(const Route& route) { learn(*route.table, std::nullopt, true); }
+
+void Witness::Story::read_ended(const Route& route, int code) {
+  if (route.discovery) {
+    for (const Table& table : witness_.database_.tables()) {
+      if (code == 200 || table.resource.kind.api_version != route.api_version) continue;
+      const bool absent = code == 404 && delivered(table).value_or(0) == 0;
+      learn(table, absent ? 0 : delivered(table), !absent);
+    }
+  } else if (route.table != nullptr && route.name.empty()) {
+    const Table& table = *route.table;
+    if (code != 200) return learn(table, delivered(table), true);
+    // Of a kind that is polled, it matters only that it can be read.
+    if (!table.resource.watchable && !route.has_selector()) learn(table, 0, false);
+  }
+}
+
+std::optional<Revision> Witness::Story::delivered(const Table& table) const {
+  return moments_.back().delivered.at(table.index);
+}
+
+void Witness::Story::learn(const Table& table, std::optional<Revision> delivered, bool failing) {
+  Moment next = moments_.back();
+  if (next.delivered.at(table.index) == delivered && next.failing[table.index] == failing) return;
+  next.at = witness_.loop_.now();
+  next.delivered.at(table.index) = delivered;
+  next.failing[table.index] = failing;
+  moments_.push_back(next);
+  if (!witness_.journal_.tracing()) return;
+  witness_.journal_.print("    knows " + table.resource.plural,
+                          delivered ? std::to_string(*delivered) : "not");
 }
 
 }  // namespace sim

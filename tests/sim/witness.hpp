@@ -1,70 +1,98 @@
 #pragma once
 
-#include <map>
-#include <memory>
+#include <array>
+#include <bitset>
+#include <deque>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "api_server.hpp"
 #include "journal.hpp"
 
-namespace k8s {
-class Client;
-}
-
 namespace sim {
 
-/// The most that a process can rightly claim to know of one kind.
-struct Knowledge {
-  enum class State { Unknown, Absent, Listed };
+/// A set of tables, by their index.
+using Kinds = std::bitset<max_tables>;
 
-  State state = State::Unknown;
-  /// If Listed: a whole list, and every event after it, have been delivered up to here.
-  Revision revision = 0;
+/// For each table, the revision at which it is seen: empty if it is unknown, and 0 if not served.
+using Revisions = std::array<std::optional<Revision>, max_tables>;
 
-  bool operator==(const Knowledge&) const = default;
-};
-
-/// All that a process could know at one moment.
+/// What had been delivered to one process at one moment.
 struct Moment {
   reactor::Instant at;
-  reactor::WallTime wall;
-  /// How far the database had got, known or not.
-  Revision revision = 0;
-  std::map<const Table*, Knowledge> kinds;
-
-  Knowledge of(const Table* table) const {
-    const auto found = kinds.find(table);
-    return found == kinds.end() ? Knowledge() : found->second;
-  }
+  Revisions delivered;
+  /// The kinds of which a read has failed since their watch last began.
+  Kinds failing;
 };
 
-/// Overhears the operator's requests and their answers, and keeps the story of what it was told.
+/// The circumstances in which a write was sent.
+struct Sending {
+  reactor::Instant at;
+  reactor::WallTime wall;
+  /// How far the database had got, known to the sender or not.
+  Revision revision = 0;
+  /// The sender's moments until then, oldest first. Never empty.
+  std::span<const Moment> moments;
+
+  /// The kinds that the sender did not know, or that had been failing for it since `since`.
+  Kinds blind(reactor::Instant since) const;
+};
+
+/// Records how far each process's watches have got. Acts are judged by the database's history, and
+/// this only tells which breaks a process had seen and which kinds it could not read.
 class Witness {
  public:
-  Witness(reactor::Loop& loop, ApiServer& server, Journal& journal);
+  /// What one process was told.
+  class Story {
+   public:
+    explicit Story(Witness& witness);
 
-  /// Wraps the client of a new process, which knows nothing.
-  std::unique_ptr<k8s::Client> overhear(std::unique_ptr<k8s::Client> client);
+    /// Marks a write, for `Witness::sending_of`.
+    void stamp(Request& write);
 
-  /// Oldest first.
-  const std::vector<Moment>& moments() const { return moments_; }
+    void watch_sent(const Route& route);
 
-  /// The index of the moment at which this write was sent.
-  static std::size_t moment_of(const Request& write);
+    /// Consumes the whole lines.
+    void watch_heard(const Route& route, std::string& lines);
+
+    /// The watch was refused, broke off with an error, or outlived its deadline.
+    void watch_failed(const Route& route);
+
+    /// Any GET but a watch has ended, with code 0 if it got no answer.
+    void read_ended(const Route& route, int code);
+
+   private:
+    friend class Witness;
+
+    void learn(const Table& table, std::optional<Revision> delivered, bool failing);
+    std::optional<Revision> delivered(const Table& table) const;
+
+    Witness& witness_;
+    std::vector<Moment> moments_;
+  };
+
+  Witness(reactor::Loop& loop, Database& database, Journal& journal)
+      : loop_(loop), database_(database), journal_(journal) {}
+
+  /// For a new process, which knows nothing. The story outlives it, as its writes may.
+  Story& begin_story() { return stories_.emplace_back(*this); }
+
+  /// Valid until the loop runs on.
+  Sending sending_of(const Request& write) const;
 
  private:
-  class Tap;
-
-  Moment& next_moment();
-  void learn(const Table* table, Knowledge knowledge);
-  void hear_discovery(const Route& route, int code, Revision asked_at);
-  void hear_page(const Route& route, std::string_view body);
-  void hear_events(const Route& route, std::string& lines, bool taken);
+  struct Stamp {
+    Sending sending;
+    const Story* story;
+    std::size_t moments;
+  };
 
   reactor::Loop& loop_;
-  ApiServer& server_;
+  Database& database_;
   Journal& journal_;
-  std::vector<Moment> moments_;
+  std::deque<Story> stories_;
+  std::vector<Stamp> stamps_;
 };
 
 }  // namespace sim
