@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <boost/json/parse.hpp>
 
 #include "faults.hpp"
@@ -144,12 +146,16 @@ class MirrorCluster : public World {
     const std::string_view name = string_at(owner_of(copy), {"name"});
     const Revision seen = sending.moments.back().delivered.at(mirrors_.index).value_or(0);
     const Version* known = database.is_lost(seen) ? nullptr : mirrors_.find("shop", name, seen);
-    const Act act{sending, known != nullptr ? known->origin().revision : 0};
-    const bool justified = was_ever_true(loop, database, act, [&](const Oracle& then) {
-      const Version* mirror = then.find(mirrors_, "shop", name);
-      return owns(mirror, copy) && string_at(mirror->object, {"spec", "name"}) == copy.name &&
-             data_for(*mirror, then.find(maps_, "certs", source_name(*mirror))) ==
-                 copy.object.at("data");
+    const Revision oldest = known != nullptr ? known->origin().revision : 0;
+    const bool justified = std::ranges::any_of(mirrors_.history, [&](const Version* mirror) {
+      if (mirror->revision < oldest || mirror != &mirror->origin() || !owns(mirror, copy) ||
+          string_at(mirror->object, {"spec", "name"}) != copy.name) {
+        return false;
+      }
+      return was_ever_true(loop, database, {sending, mirror->revision}, [&](const Oracle& then) {
+        const Version* source = then.find(maps_, "certs", source_name(*mirror));
+        return data_for(*mirror, source) == copy.object.at("data");
+      });
     });
     if (!justified) journal.fail("Safety", "a copy was written without consent\n" + copy.text);
   }

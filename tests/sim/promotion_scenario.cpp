@@ -141,6 +141,10 @@ Outcome run_busy_crossing(std::uint64_t seed, bool trace) {
       "validators": [{"jsonPointer": {"pointer": "/status/count", "value": "0"}}]}])");
   world.put(world.environments, std::move(gate));
   world.start(world.process);
+  // An empty environment has no health.
+  world.publish("v0");
+  world.require(world.run_for(1min, [&] { return world.holds("dev", "v0"); }), "a Bundle crosses",
+                "v0");
   world.network.faults.slow_writes = 150ms;
   const auto chatter_for = [&](reactor::Duration span) {
     const reactor::Instant end = world.loop.now() + span;
