@@ -44,8 +44,11 @@ void append_object(std::string& out, const Version& version, const Route& route)
     out += version.text;
     return;
   }
+  if (version.metadata_text.empty()) {
+    version.metadata_text = json::serialize(version.object.at("metadata"));
+  }
   out.append(R"({"kind":"PartialObjectMetadata","apiVersion":"meta.k8s.io/v1","metadata":)")
-      .append(json::serialize(version.object.at("metadata")))
+      .append(version.metadata_text)
       .append("}");
 }
 
@@ -79,10 +82,10 @@ bool contradicts(const json::value& claims, const Version& old, std::string_view
   return !claimed.empty() && claimed != string_at(old.object, {"metadata", key});
 }
 
-void copy_status(const json::value& from, json::value& to) {
-  to.as_object().erase("status");
-  if (const json::value* status = from.as_object().if_contains("status")) {
-    to.as_object()["status"] = *status;
+/// Gives `to` the members of `from` that are, or are not, the status.
+void copy_members(const json::value& from, json::value& to, bool status) {
+  for (const auto& member : from.as_object()) {
+    if ((member.key() == "status") == status) to.as_object()[member.key()] = member.value();
   }
 }
 
@@ -217,7 +220,7 @@ Response ApiServer::list(const Route& route) {
 }
 
 Response ApiServer::create(const Request& request, const Route& route) {
-  json::value object = json::parse(request.body);
+  json::value object = json::parse(request.body, database_.storage());
   object.as_object().erase("status");
   json::object& metadata = object.at("metadata").as_object();
   if (!route.ns.empty()) metadata["namespace"] = route.ns;
@@ -232,11 +235,19 @@ Response ApiServer::create(const Request& request, const Route& route) {
 }
 
 Response ApiServer::modify(const Request& request, const Route& route, const Version& old) {
-  json::value next = old.object;
+  json::value body = json::parse(request.body, database_.storage());
+  const std::string_view type = header_of(request, "Content-Type");
+  json::value next(json::object_kind, database_.storage());
+  next.get_object().reserve(old.object.as_object().size() + 1);
   if (request.method == "PUT") {
-    next = json::parse(request.body);
-  } else if (!apply_patch(next, header_of(request, "Content-Type"), json::parse(request.body))) {
-    return refusal(422, "Invalid");
+    next = std::move(body);
+  } else {
+    // Most writes replace a status whole, so copying the old one would be the simulator's main
+    // cost.
+    copy_members(old.object, next, false);
+    if (!route.status || !replaces_member(type, body, "/status"))
+      copy_members(old.object, next, true);
+    if (!apply_patch(next, type, std::move(body))) return refusal(422, "Invalid");
   }
   if (contradicts(next.at("metadata"), old, "resourceVersion")) return refusal(409, "Conflict");
   if (route.status) {
@@ -247,7 +258,8 @@ Response ApiServer::modify(const Request& request, const Route& route, const Ver
     }
   } else {
     if (contradicts(next.at("metadata"), old, "uid")) return refusal(409, "Conflict");
-    copy_status(old.object, next);
+    next.as_object().erase("status");
+    copy_members(old.object, next, true);
   }
   return store(request, route, std::move(next), 200);
 }

@@ -91,7 +91,11 @@ const Version& Database::put(Table& table, json::value object, bool status_write
     generation = previous->generation + (respecified ? 1 : 0);
   }
   metadata["generation"] = generation;
-  if (previous != nullptr && object == previous->object) return *previous;
+  if (previous != nullptr && generation == previous->generation &&
+      (status_write ? value_at(object, {"status"}) == value_at(previous->object, {"status"})
+                    : object == previous->object)) {
+    return *previous;
+  }
   return append(table, {.generation = generation,
                         .status_write = status_write,
                         .previous = previous,

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include <boost/json/monotonic_resource.hpp>
+
 #include "k8s/api/json.hpp"
 #include "k8s/api/resource.hpp"
 #include "reactor/loop.hpp"
@@ -41,6 +43,8 @@ struct Version {
   const Version* older = nullptr;
   json::value object;
   std::string text;
+  /// The text of its metadata alone, once somebody has asked for that.
+  mutable std::string metadata_text;
 
   /// The first version that had this one's uid and spec.
   const Version& origin() const;
@@ -96,6 +100,9 @@ class Database {
   /// Does nothing if there is no such object.
   void remove(Table& table, std::string_view ns, std::string_view name);
 
+  /// Memory that is freed only with the database. An object built there is stored with no copy.
+  json::storage_ptr storage() { return &arena_; }
+
   Revision revision() const { return timeline_.back().revision; }
   Revision revision_at(reactor::Instant at) const;
 
@@ -121,6 +128,7 @@ class Database {
   const Version& append(Table& table, Version version);
 
   reactor::Loop& loop_;
+  json::monotonic_resource arena_{std::size_t{1} << 16U};
   std::deque<Version> versions_;
   std::deque<Table> tables_;
   std::vector<Tick> timeline_;

@@ -105,12 +105,19 @@ void FaultInjector::restore() {
   world_.loop.advance(down);
 }
 
+void FaultInjector::await_reconnection() {
+  for (int waited = 0; waited < 85 && network_.has_stranded(); ++waited) world_.loop.advance(1s);
+  if (network_.has_stranded())
+    world_.journal.fail("Liveness", "a silent connection goes unnoticed");
+}
+
 void FaultInjector::heal() {
   world_.journal.note("faults end");
   network_.heal();
   if (dice_.percent(50)) world_.rival.reset();
   if (!world_.process) world_.start(world_.process, options_);
   world_.process->lead(true);
+  await_reconnection();
 }
 
 }  // namespace sim

@@ -24,6 +24,9 @@ class FaultInjector {
   /// Restores one of the backups, and waits until the servers are up again.
   void restore();
 
+  /// Waits for the operator to give up the connections that a restore left silent.
+  void await_reconnection();
+
   /// Ends every fault, and leaves an operator leading. A second one may stay.
   void heal();
 

@@ -43,7 +43,9 @@ struct Network::Call {
     wake.notify();
   }
 
-  void reset() { finish(reactor::Error{"connection reset"}); }
+  void reset() {
+    if (!stranded) finish(reactor::Error{"connection reset"});
+  }
 
   const Link* link;
   Request request;
@@ -54,6 +56,8 @@ struct Network::Call {
   std::optional<std::string> inbox;
   std::optional<reactor::Result<Response>> outcome;
   bool silent = false;
+  /// Its server is gone, so only the sender can end it.
+  bool stranded = false;
   bool delayed = false;
   /// The connection breaks halfway through the answer.
   bool truncated = false;
@@ -142,9 +146,13 @@ void Network::restore(Revision backup, reactor::Duration span) {
   server_.database().restore(backup);
   const auto silence = dice_.among<std::size_t>({0, 50, 100});
   for (const CallPtr& call : calls_) {
-    if (dice_.percent(silence)) call->silent = true;
-    if (call->live()) call->reset();
+    if (call->silent || dice_.percent(silence)) call->silent = call->stranded = true;
+    call->reset();
   }
+}
+
+bool Network::has_stranded() const {
+  return std::ranges::any_of(calls_, [](const CallPtr& call) { return call->stranded; });
 }
 
 void Network::cut_watches(const Table* table) {

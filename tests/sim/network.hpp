@@ -54,6 +54,10 @@ class Network {
   /// for every request on its way to be lost. Each connection is reset or left silent.
   void restore(Revision backup, reactor::Duration span);
 
+  /// Whether a process still waits on a connection that a restore left silent. Nothing resets
+  /// those.
+  bool has_stranded() const;
+
   /// Resets the watches of a kind, or of all kinds.
   void cut_watches(const Table* table = nullptr);
 

@@ -66,4 +66,15 @@ bool apply_patch(json::value& object, std::string_view content_type, json::value
                              [&](json::value& one) { return apply_operation(object, one); });
 }
 
+bool replaces_member(std::string_view content_type, const json::value& patch,
+                     std::string_view path) {
+  if (content_type != "application/json-patch+json") return false;
+  for (const json::value& operation : patch.as_array()) {
+    const std::string_view touched = k8s::string_at(operation, {"path"});
+    if (!touched.starts_with(path)) continue;
+    return touched == path && k8s::string_at(operation, {"op"}) == "add";
+  }
+  return false;
+}
+
 }  // namespace sim

@@ -168,10 +168,11 @@ class GateScenario {
     }
   }
 
-  /// Nothing resets the connections that the restore leaves silent.
+  /// No other fault helps the operator to notice this one.
   void check_restore_is_noticed() {
     faults_.restore();
-    pass(85s + time_to_settle());
+    faults_.await_reconnection();
+    pass(time_to_settle());
     referee_.check_settled();
   }
 
