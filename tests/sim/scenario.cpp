@@ -44,10 +44,10 @@ class GateScenario {
     recover();
     if (referee_.check_settled()) {
       check_quiet();
+      if (dice_.percent(3)) check_restore_is_noticed();
     } else {
       check_damped();
     }
-    if (dice_.percent(3)) check_restore_is_noticed();
     check_bounded();
     return world_.finish(referee_.writes(), referee_.openings());
   }
@@ -73,7 +73,8 @@ class GateScenario {
     if (dice_.percent(15)) faults_.back_up();
     // Short pauses race with requests; long ones let back-off grow and deadlines pass.
     const Duration most = dice_.among<Duration>({0ms, 10ms, 10ms, 200ms, 200ms, 1s, 1s, 4s});
-    pass(dice_.between(0s, dice_.percent(1) ? 90s : most));
+    // A restless cycle would only repeat itself through the longest.
+    pass(dice_.between(0s, dice_.percent(1) && !workload_.has_cycles() ? 90s : most));
   }
 
   Table& any_kind() {

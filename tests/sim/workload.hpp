@@ -61,6 +61,8 @@ class Workload {
   /// Whether gates may read the kind that cannot be watched.
   bool polls() const { return polling_; }
 
+  bool has_cycles() const { return cycles_; }
+
   /// One of the kinds that gates read, other than gates.
   Table& any_target_kind();
 
