@@ -172,6 +172,7 @@ class GateScenario {
   /// No other fault helps the operator to notice this one.
   void check_restore_is_noticed() {
     faults_.restore();
+    network_.reset_hanging();
     faults_.await_reconnection();
     pass(time_to_settle());
     referee_.check_settled();

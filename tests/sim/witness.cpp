@@ -62,7 +62,7 @@ void Witness::Story::read_ended(const Route& route, int code) {
     for (const Table& table : witness_.database_.tables()) {
       if (code == 200 || table.resource.kind.api_version != route.api_version) continue;
       const bool absent = code == 404 && delivered(table).value_or(0) == 0;
-      learn(table, absent ? 0 : delivered(table), !absent);
+      learn(table, absent ? 0 : delivered(table), code != 404 || table.served);
     }
   } else if (route.table != nullptr && route.name.empty()) {
     const Table& table = *route.table;
