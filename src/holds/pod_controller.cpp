@@ -31,7 +31,7 @@ class PodReconciler final : public k8s::ObjectReconciler, targets::TargetSet::Ow
     bool reported_missing = false;
   };
 
-  void update(const boost::json::value& pod) override {
+  void update(const boost::json::value& pod, bool /*new_spec*/) override {
     std::vector<std::string> entries = scheduling_gates_of(pod);
     std::erase_if(holds_,
                   [&](const Hold& hold) { return std::erase(entries, hold.target.name) == 0; });

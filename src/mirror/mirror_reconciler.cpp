@@ -34,9 +34,9 @@ MirrorReconciler::MirrorReconciler(Controller& mirrors, k8s::Controller& control
       mirrors_(mirrors),
       copy_slot_(runtime().writer(), copy_writes_, identity().ns) {}
 
-void MirrorReconciler::update(const boost::json::value& mirror) {
+void MirrorReconciler::update(const boost::json::value& mirror, bool new_spec) {
   stored_ = parse_status(mirror);
-  if (std::exchange(spec_generation_, generation()) != generation()) {
+  if (new_spec) {
     spec_ = parse_spec(mirror);
     use_.reset();
     source_ = mirrors_.source_of(spec_.route);

@@ -26,7 +26,7 @@ class MirrorReconciler final : public k8s::ObjectReconciler {
     MirrorReconciler& mirror;
   };
 
-  void update(const boost::json::value& mirror) override;
+  void update(const boost::json::value& mirror, bool new_spec) override;
   void reconcile() override;
   std::optional<Write> make_write() override;
   std::optional<reactor::http::Request> copy_request();
@@ -40,7 +40,6 @@ class MirrorReconciler final : public k8s::ObjectReconciler {
   const Route& watched_route() const { return stored_.copy ? *stored_.copy : spec_.route; }
 
   Controller& mirrors_;
-  std::int64_t spec_generation_ = -1;
   Spec spec_;
   Status stored_;
 

@@ -93,15 +93,15 @@ def test_a_selector_over_20000_objects(api, cluster, start_operator):
 
 def test_a_stream_of_new_fields_causes_no_relist_storm(api, operator):
     api.apply(widget("w", spec={f"f{number}": "yes" for number in range(50)}))
-    started = time.monotonic()
     for number in range(50):
         api.apply(
             gate(f"g{number}", target("Widget", "w", json_pointer(f"/spec/f{number}", "yes")))
         )
         settle(api)
     wait_until(lambda: all(state_of(each) == "Opened" for each in api.items("Gate")))
-    lists = sum((r.verb, r.resource) == ("list", "widgets") for r in operator.requests())
-    assert lists <= 1 + 8 + (time.monotonic() - started) / 3
+    lists = [r for r in operator.requests() if (r.verb, r.resource) == ("list", "widgets")]
+    assert [r.name for r in lists].count("") == 1, "a new field is read for its own object alone"
+    assert len(lists) <= 1 + 50
 
 
 def test_one_namespace_cannot_starve_another(api, cluster, new_namespace, start_operator):

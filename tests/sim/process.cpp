@@ -1,12 +1,11 @@
 #include "process.hpp"
 
 #include "gates/run/controller.hpp"
-#include "k8s/cache/cache.hpp"
+#include "holds/pod_controller.hpp"
 #include "k8s/client/client.hpp"
 #include "k8s/client/connect.hpp"
 #include "k8s/write/event_recorder.hpp"
 #include "mirror/controller.hpp"
-#include "pods/releaser.hpp"
 #include "promotion/run/controller.hpp"
 
 namespace sim {
@@ -85,25 +84,21 @@ class Tap final : public k8s::Client {
 struct Process::Parts {
   Parts(reactor::Loop& loop, std::unique_ptr<k8s::Client> api, Options options)
       : client(std::move(api)),
-        cache(loop, *client),
-        writer(loop, *client,
-               {.concurrency = options.concurrent_writes, .may_write = [this] { return leading; }}),
-        events(loop, *client, writer, "sim"),
-        services{loop, cache, writer, events},
-        gates(services, {}) {
-    if (options.pods) pods.emplace(services, gates);
-    if (options.promotion) promotion.emplace(services, *client, gates::Controller::Options());
-    if (options.mirror) mirrors.emplace(services, k8s::LabelSelector());
+        runtime(loop, *client,
+                {.instance = "sim",
+                 .writes = {.concurrency = options.concurrent_writes,
+                            .may_write = [this] { return leading; }}}),
+        gates(runtime, {}) {
+    if (options.pods) pods.emplace(runtime, gates);
+    if (options.promotion) promotion.emplace(gates.context(), targets::Policy());
+    if (options.mirror) mirrors.emplace(runtime);
   }
 
   bool leading = true;
   std::unique_ptr<k8s::Client> client;
-  k8s::Cache cache;
-  k8s::Writer writer;
-  k8s::EventRecorder events;
-  gates::Controller::Services services;
+  k8s::Runtime runtime;
   gates::Controller gates;
-  std::optional<pods::Releaser> pods;
+  std::optional<holds::PodController> pods;
   std::optional<promotion::Controller> promotion;
   std::optional<mirror::Controller> mirrors;
 };
@@ -112,29 +107,21 @@ Process::Process(reactor::Loop& loop, Network& network, Witness& witness, Option
     : parts_(std::make_unique<Parts>(
           loop, std::make_unique<Tap>(loop, network, witness.begin_story()), options)) {}
 
-Process::~Process() {
-  parts_->writer.stop();
-  parts_->events.stop();
-  parts_->cache.stop();
-  parts_->pods.reset();
-  parts_->mirrors.reset();
-  if (parts_->promotion) parts_->promotion->stop();
-  parts_->gates.stop();
-}
+Process::~Process() { parts_->runtime.stop(); }
 
 void Process::lead(bool leading) {
   parts_->leading = leading;
-  if (leading) parts_->writer.resume();
+  if (leading) parts_->runtime.writer().resume();
 }
 
 std::vector<Process::Stream> Process::streams() const {
   std::vector<Stream> all;
-  for (const auto& stats : parts_->cache.stats()) all.push_back({stats.kind, stats.objects});
+  for (const auto& stats : parts_->runtime.cache().stats()) all.push_back({stats.kind, stats.objects});
   return all;
 }
 
 std::size_t Process::backlog() const {
-  return parts_->writer.queued() + parts_->writer.in_flight() + parts_->events.queued();
+  return parts_->runtime.writer().queued() + parts_->runtime.writer().in_flight() + parts_->runtime.events().queued();
 }
 
 }  // namespace sim

@@ -63,7 +63,6 @@ class StateMachine {
 
   const Spec& spec() const { return spec_; }
   const Status& stored() const { return stored_; }
-  std::int64_t generation() const { return generation_; }
 
  private:
   /// Slows down a gate that keeps itself changing.

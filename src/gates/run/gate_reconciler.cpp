@@ -9,10 +9,10 @@ GateReconciler::GateReconciler(Controller& gates, k8s::Controller& controller,
                                const k8s::Identity& id)
     : ObjectReconciler(controller, id), gates_(gates), machine_(id.ns.empty()) {}
 
-void GateReconciler::update(const boost::json::value& gate) {
+void GateReconciler::update(const boost::json::value& gate, bool new_spec) {
   node_.invalidate();
   machine_.set_stored(parse_status(gate), parse_override(gate));
-  if (generation() != machine_.generation()) {
+  if (new_spec) {
     // The old targets point into the old spec.
     targets_.reset();
     machine_.set_spec(parse_spec(gate, gates_.policy_), generation(), loop().now());

@@ -22,7 +22,7 @@ class GateReconciler final : public k8s::ObjectReconciler, targets::TargetSet::O
     std::optional<targets::Proof> proof;
   };
 
-  void update(const boost::json::value& gate) override;
+  void update(const boost::json::value& gate, bool new_spec) override;
   void reconcile() override;
   std::optional<Write> make_write() override;
   void on_targets_changed() override;

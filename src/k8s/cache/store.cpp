@@ -43,8 +43,9 @@ bool Store::Interest::is_loaded() const {
 }
 
 void Store::Interest::activate(Subscriber& subscriber) {
-  subscriber_ = &subscriber;
   each_object([&](const Object& object) { subscriber.on_object(object, false, true); });
+  // Only now, or the subscriber would take a part of the objects for all of them.
+  subscriber_ = &subscriber;
 }
 
 /// Picks the required label that the fewest others are filed under, so that selectors which share

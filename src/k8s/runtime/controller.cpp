@@ -45,19 +45,24 @@ void ObjectReconciler::take(const Projected& object, Informer::Origin origin) {
   json::value value = parsed ? std::move(*parsed) : json::object();
   value.get_object()["kind"] = controller_.informer_.resource().kind.name;
 
-  // One write changes either the status or the rest, never both.
-  const std::size_t status_hash = std::hash<json::value>{}(value_at(value, {"status"}));
-  const bool status_changed = std::exchange(status_hash_, status_hash) != status_hash &&
-                              !identity().resource_version.empty();
+  const bool first = identity().resource_version.empty();
+  const auto changed = [&](std::size_t& hash, std::string_view part) {
+    const std::size_t now = std::hash<json::value>{}(value_at(value, {part}));
+    return std::exchange(hash, now) != now;
+  };
+  const bool status_changed = changed(status_hash_, "status") && !first;
   const std::int64_t generation = integer_at(value, {"metadata", "generation"}).value_or(0);
-  const bool respecified = std::exchange(generation_, generation) != generation;
-  if (respecified || (origin == Watch && !status_changed)) changed_at_ = loop().tick();
+  // After a restore of etcd, one generation can stand for two specs.
+  const bool new_spec = changed(spec_hash_, "spec") || generation != generation_ || first;
+  generation_ = generation;
+  // One write changes either the status or the rest, never both.
+  if (new_spec || (origin == Watch && !status_changed)) changed_at_ = loop().tick();
   if (origin == Watch && status_changed && !std::exchange(outcome_unknown_, false)) {
     status_raced_ = is_writing();
     if (!is_writing()) note_other_writer();
   }
   set_version(object.id.resource_version);
-  update(value);
+  update(value, new_spec);
 }
 
 void ObjectReconciler::on_written(const Reply& reply) {

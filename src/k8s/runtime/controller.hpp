@@ -21,7 +21,7 @@ class ObjectReconciler : public Reconciler {
 
  protected:
   /// Takes a new version of the object, projected to the controller's fields. `reconcile` follows.
-  virtual void update(const boost::json::value& object) = 0;
+  virtual void update(const boost::json::value& object, bool new_spec) = 0;
 
   /// When this process last learnt of a change to the object, other than to its status. An act must
   /// rest on an instant later than this.
@@ -46,6 +46,7 @@ class ObjectReconciler : public Reconciler {
   Controller& controller_;
   reactor::Tick changed_at_ = 0;
   std::int64_t generation_ = 0;
+  std::size_t spec_hash_ = 0;
   std::size_t status_hash_ = 0;
   /// The watch brought a new status while our write was in flight. The reply tells whose it was.
   bool status_raced_ = false;

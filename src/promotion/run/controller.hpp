@@ -79,7 +79,7 @@ class Controller final : k8s::Informer::Handler {
   /// The operations that are under way.
   std::unique_ptr<reactor::TaskGroup> tasks_;
   Totals totals_;
-  /// When the four kinds last came to be synced. Changes before that may have been skipped.
+  /// When the four kinds last came to be synced.
   reactor::Tick synced_at_ = 0;
 };
 

@@ -15,8 +15,7 @@ GateReconciler::GateReconciler(Controller& controller, const Catalog& catalog, s
                                std::string name)
     : Reconciler(controller.context_.runtime, {std::move(ns), std::move(name)}),
       controller_(controller),
-      catalog_(catalog),
-      monitors_(controller.context_, controller.policy_, [this] { wake(); }) {}
+      catalog_(catalog) {}
 
 void GateReconciler::reconcile() {
   using enum k8s::Writer::Priority;
@@ -51,6 +50,12 @@ std::optional<k8s::Reconciler::Write> GateReconciler::make_write() {
 
 Plan GateReconciler::decide() {
   if (!controller_.synced()) return {};
+  // A list may have skipped changes, or come from a restored etcd, so it counts as a restart.
+  if (std::exchange(synced_at_, controller_.synced_at_) != controller_.synced_at_) {
+    monitors_.emplace(controller_.context_, controller_.policy_, [this] { wake(); });
+    attempt_.reset();
+    absent_.clear();
+  }
   const reactor::Instant now = loop().now();
   // What the server has said is remembered only while the watches have not caught up with it.
   if (absent_ != (gate() != nullptr ? gate()->status.active_passage : identity().name)) {
@@ -66,7 +71,7 @@ Plan GateReconciler::decide() {
                       .expecting = !expected_.empty(),
                       .just_collected = just_collected_,
                       .reports_written = reports_written_};
-  if (gate() != nullptr) monitors_.assess(*gate(), controller_.synced_at_, situation);
+  if (gate() != nullptr) monitors_->assess(*gate(), situation);
   if (attempt_) {
     attempt_->backing_off = now < retry_at_;
     situation.attempt = *attempt_;
@@ -76,7 +81,7 @@ Plan GateReconciler::decide() {
 
   Plan plan = plan_next(situation);
   if (plan.crossing && is_leading()) {
-    const auto answer = monitors_.confirm(*gate(), *plan.crossing, controller_.synced_at_);
+    const auto answer = monitors_->confirm(*gate(), *plan.crossing);
     if (const auto* wait = std::get_if<targets::Unconfirmed>(&answer); wait == nullptr) {
       situation.crossing_proof = std::get<targets::Proof>(answer);
     } else if (now < wait->report_at()) {
@@ -86,7 +91,7 @@ Plan GateReconciler::decide() {
     }
     plan = plan_next(situation);
   } else {
-    monitors_.cancel_crossing();
+    monitors_->cancel_crossing();
   }
   wake_at(again, plan.wake_at);
   return plan;

@@ -44,7 +44,9 @@ class GateReconciler final : public k8s::Reconciler {
 
   Controller& controller_;
   const Catalog& catalog_;
-  Monitors monitors_;
+  /// They date from the sync at `synced_at_`.
+  std::optional<Monitors> monitors_;
+  reactor::Tick synced_at_ = 0;
 
   /// Set while an operation is under way, which may outlive the reconciler.
   std::shared_ptr<GateReconciler*> operating_;

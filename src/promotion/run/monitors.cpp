@@ -43,7 +43,7 @@ Monitor* Monitors::keep(Slot& slot, std::string purpose,
   return slot.monitor.get();
 }
 
-void Monitors::assess(const Gate& gate, reactor::Tick since, Situation& situation) {
+void Monitors::assess(const Gate& gate, Situation& situation) {
   const Catalog& catalog = situation.catalog;
   const std::string spec = fmt::format("{}/{}", gate.id.uid, gate.generation);
   situation.requirements =
@@ -70,14 +70,14 @@ void Monitors::assess(const Gate& gate, reactor::Tick since, Situation& situatio
     return verify;
   });
   if (verification != nullptr) {
-    situation.verification = verification->confirm(std::max(since, gate.changed_at));
+    situation.verification = verification->confirm(gate.changed_at);
   }
 
   const Passage* holder = started_holder(catalog, gate);
-  assess_step(holder != nullptr && !holder->finished() ? holder : nullptr, since, situation);
+  assess_step(holder != nullptr && !holder->finished() ? holder : nullptr, situation);
 }
 
-void Monitors::assess_step(const Passage* passage, reactor::Tick since, Situation& situation) {
+void Monitors::assess_step(const Passage* passage, Situation& situation) {
   if (passage == nullptr) {
     recipe_.reset();
     step_ = {};
@@ -97,7 +97,7 @@ void Monitors::assess_step(const Passage* passage, reactor::Tick since, Situatio
   Monitor* step = keep(step_, watches ? fmt::format("{}/{}", recipe_for_, index) : "", [&] {
     return checks != nullptr ? spec_of(*recipe_, *checks, passage) : job_spec(passage->id.ns, job);
   });
-  if (step != nullptr) situation.step = step->confirm(std::max(since, passage->changed_at));
+  if (step != nullptr) situation.step = step->confirm(passage->changed_at);
 }
 
 Monitor::Spec Monitors::health_spec(const Catalog& catalog, const Gate& gate,
@@ -112,8 +112,7 @@ Monitor::Spec Monitors::health_spec(const Catalog& catalog, const Gate& gate,
   return spec_of(recipe, recipe.health, entry);
 }
 
-targets::TargetSet::Answer Monitors::confirm(const Gate& gate, const Crossing& crossing,
-                                             reactor::Tick since) {
+targets::TargetSet::Answer Monitors::confirm(const Gate& gate, const Crossing& crossing) {
   if (std::exchange(crossing_, crossing.state) != crossing.state) {
     crossing_since_ = context_.runtime.loop().tick();
   }
@@ -122,7 +121,7 @@ targets::TargetSet::Answer Monitors::confirm(const Gate& gate, const Crossing& c
     objects.push_back({&object.resource->kind, gate.id.ns, object.name});
   }
   return requirements_.monitor->target_set().confirm(
-      {targets::all_are_true(gate.spec.requirements.size()), std::max(since, crossing_since_),
+      {targets::all_are_true(gate.spec.requirements.size()), crossing_since_,
        objects});
 }
 

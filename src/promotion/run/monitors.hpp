@@ -17,12 +17,11 @@ class Monitors {
            std::function<void()> on_change)
       : context_(context), policy_(policy), on_change_(std::move(on_change)) {}
 
-  /// Fills in the situation's assessments and recipe. Proofs are of instants later than `since`.
-  void assess(const Gate& gate, reactor::Tick since, Situation& situation);
+  /// Fills in the situation's assessments and recipe.
+  void assess(const Gate& gate, Situation& situation);
 
   /// Confirms the crossing together with the requirements of the gate last assessed.
-  targets::TargetSet::Answer confirm(const Gate& gate, const Crossing& crossing,
-                                     reactor::Tick since);
+  targets::TargetSet::Answer confirm(const Gate& gate, const Crossing& crossing);
 
   /// No crossing needs to be confirmed any more.
   void cancel_crossing();
@@ -35,7 +34,7 @@ class Monitors {
   };
 
   Monitor* keep(Slot& slot, std::string purpose, const std::function<Monitor::Spec()>& spec);
-  void assess_step(const Passage* passage, reactor::Tick since, Situation& situation);
+  void assess_step(const Passage* passage, Situation& situation);
   Monitor::Spec health_spec(const Catalog& catalog, const Gate& gate, const Passage* entry) const;
 
   const targets::Context& context_;
