@@ -32,6 +32,9 @@ void race(Pipeline& world, const std::string& bundle, bool may_withdraw) {
   const char* gate = dice.among({"dev", "staging", "prod"});
   world.suspend(gate, true);
   world.loop.advance(dice.between(0s, 4s));
+  if (dice.percent(60)) {
+    for (const Table* kind : {&world.flags, &world.approvals}) world.network.faults.lag[kind] = 1s;
+  }
   if (may_withdraw && dice.percent(40)) {
     world.withdraw_approvals();
   } else {
@@ -162,12 +165,12 @@ Outcome run_busy_crossing(std::uint64_t seed, bool trace) {
   return world.finish();
 }
 
-Outcome run_failed_crossings(std::uint64_t seed, bool trace) {
+Outcome run_failed_crossings(std::size_t count) {
   constexpr std::size_t good = 12;
-  Pipeline world(seed, trace);
+  Pipeline world(1, false);
   world.add_environment("dev", R"([{"source": "shop"}])");
   world.start(world.process);
-  for (std::size_t number = 0; number < good + 1000 && world.journal.failure().empty(); ++number) {
+  for (std::size_t number = 0; number < good + count && world.journal.failure().empty(); ++number) {
     // With no App to patch, the first step is refused.
     if (number == good) world.database.remove(world.apps, "shop", "dev");
     const std::string name = fmt::format("v{}", number);

@@ -11,7 +11,7 @@ Outcome run_promotion(std::uint64_t seed, bool trace);
 /// A Bundle must cross while writes are slow and the gate's health message keeps changing.
 Outcome run_busy_crossing(std::uint64_t seed, bool trace);
 
-/// A thousand Bundles in turn fail to cross one automatic gate, after a dozen that crossed.
-Outcome run_failed_crossings(std::uint64_t seed, bool trace);
+/// `count` Bundles in turn fail to cross one automatic gate, after a dozen that crossed.
+Outcome run_failed_crossings(std::size_t count);
 
 }  // namespace sim

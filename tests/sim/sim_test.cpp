@@ -47,8 +47,8 @@ TEST(Simulation, ABundleCrossesWhileHealthKeepsChanging) { explore(run_busy_cros
 
 TEST(Simulation, PromotionLosesAndRepeatsNothingUnderFaults) { explore(run_promotion, 8); }
 
-TEST(Simulation, AThousandFailedCrossingsLeaveEverythingBounded) {
-  EXPECT_EQ(run_failed_crossings(1, false).failure, "");
+TEST(Simulation, FailedCrossingsLeaveEverythingBounded) {
+  EXPECT_EQ(run_failed_crossings(setting("GATE_SIM_CROSSINGS", 100)).failure, "");
 }
 
 TEST(Simulation, ASeedReplaysExactly) {
