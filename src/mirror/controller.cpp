@@ -41,11 +41,10 @@ std::shared_ptr<SharedSource> Controller::source_of(const Route& route) {
   const std::string key = route.kind + "/" + route.source_ns + "/" + route.source_name;
   std::shared_ptr<SharedSource> source = sources_[key].lock();
   if (source) return source;
-  source.reset(new SharedSource(runtime_, route),
-               [this, key](SharedSource* unused) {
-                 sources_.erase(key);
-                 delete unused;
-               });
+  source.reset(new SharedSource(runtime_, route), [this, key](SharedSource* unused) {
+    sources_.erase(key);
+    delete unused;
+  });
   sources_[key] = source;
   return source;
 }

@@ -149,7 +149,8 @@ std::optional<reactor::http::Request> MirrorReconciler::copy_request() {
   const Route& route = watched_route();
   switch (step_) {
     case Plan::Step::ReadCopy:
-      return reactor::http::Request{.target = resource_of(route.kind).path(identity().ns, route.name)};
+      return reactor::http::Request{.target =
+                                        resource_of(route.kind).path(identity().ns, route.name)};
     case Plan::Step::Create:
       return create_copy(identity(), spec_, *content);
     case Plan::Step::Update:
@@ -191,10 +192,12 @@ void MirrorReconciler::note_rejection(const k8s::Reply& reply) {
   if (copy_changed_since_) copy_slot_.reset_backoff();
   if (is_overtaken(reply)) return;
   if (++failures_ == 1) {
-    reactor::log::warn(
-        step_ == Plan::Step::Delete ? "cannot remove a Mirror's copy; retrying"
-                                    : "cannot bring a Mirror's copy up to date; retrying",
-        {{"namespace", identity().ns}, {"name", identity().name}, {"code", std::to_string(reply.code)}});
+    reactor::log::warn(step_ == Plan::Step::Delete
+                           ? "cannot remove a Mirror's copy; retrying"
+                           : "cannot bring a Mirror's copy up to date; retrying",
+                       {{"namespace", identity().ns},
+                        {"name", identity().name},
+                        {"code", std::to_string(reply.code)}});
   }
   const std::string_view advice = advice_for(reply.code, failures_);
   if (advice.empty()) return;
@@ -209,9 +212,10 @@ void MirrorReconciler::note_rejection(const k8s::Reply& reply) {
 }
 
 void MirrorReconciler::report(std::string_view reason, std::string note, bool warning) {
-  reactor::log::info(
-      "mirror changed",
-      {{"namespace", identity().ns}, {"name", identity().name}, {"reason", reason}, {"message", note}});
+  reactor::log::info("mirror changed", {{"namespace", identity().ns},
+                                        {"name", identity().name},
+                                        {"reason", reason},
+                                        {"message", note}});
   record("Copy", reason, std::move(note), warning);
 }
 

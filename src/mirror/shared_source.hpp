@@ -25,7 +25,8 @@ class SharedSource final : k8s::Writer::Source {
     void need_content(bool needed);
 
     /// Null unless it was read after this use began, and is of the very version whose consent the
-    /// watch shows. So a watch that lags cannot lend a new Mirror a consent that has been withdrawn.
+    /// watch shows. So a watch that lags cannot lend a new Mirror a consent that has been
+    /// withdrawn.
     const Content* content() const;
 
    private:

@@ -7,8 +7,7 @@
 
 namespace targets {
 
-inline const k8s::Resource gate_resource{
-    {std::string(api_version), "Gate"}, "gates", true};
+inline const k8s::Resource gate_resource{{std::string(api_version), "Gate"}, "gates", true};
 inline const k8s::Resource cluster_gate_resource{
     {std::string(api_version), "ClusterGate"}, "clustergates", false};
 

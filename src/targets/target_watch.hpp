@@ -37,7 +37,8 @@ class TargetWatch final : k8s::Subscriber {
     const k8s::Object* object;
 
     bool operator<(const Blocking& other) const {
-      return outcome != other.outcome ? outcome > other.outcome : object->key() < other.object->key();
+      return outcome != other.outcome ? outcome > other.outcome
+                                      : object->key() < other.object->key();
     }
   };
 

@@ -156,9 +156,7 @@ def test_an_inverted_target_sees_a_kind_that_was_just_defined(api, lag):
     assert_never_opens(api, created, truth="True")
 
 
-def test_nothing_is_done_on_old_state_while_a_new_field_is_read(
-    api, lag, new_namespace
-):
+def test_nothing_is_done_on_old_state_while_a_new_field_is_read(api, lag, new_namespace):
     elsewhere = new_namespace()
     api.apply_all([good(), good(namespace=elsewhere)])
     open_gates(api, gate("earlier", BY_NAME))

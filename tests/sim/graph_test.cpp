@@ -45,8 +45,8 @@ struct GraphTest : testing::Test, targets::TargetSet::Owner {
   void on_confirmation() override { ++wakes; }
 
   void publish(std::size_t index, Standing::Status status) {
-    chain[index].node.publish(*chain[index].set, {status, gates::State::Opened, index > 0 ? 1U : 0U},
-                              world.loop.tick());
+    chain[index].node.publish(
+        *chain[index].set, {status, gates::State::Opened, index > 0 ? 1U : 0U}, world.loop.tick());
   }
 
   /// "proven", or why not, once the reads have had their time.

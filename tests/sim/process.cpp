@@ -116,12 +116,14 @@ void Process::lead(bool leading) {
 
 std::vector<Process::Stream> Process::streams() const {
   std::vector<Stream> all;
-  for (const auto& stats : parts_->runtime.cache().stats()) all.push_back({stats.kind, stats.objects});
+  for (const auto& stats : parts_->runtime.cache().stats())
+    all.push_back({stats.kind, stats.objects});
   return all;
 }
 
 std::size_t Process::backlog() const {
-  return parts_->runtime.writer().queued() + parts_->runtime.writer().in_flight() + parts_->runtime.events().queued();
+  return parts_->runtime.writer().queued() + parts_->runtime.writer().in_flight() +
+         parts_->runtime.events().queued();
 }
 
 }  // namespace sim

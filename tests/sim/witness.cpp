@@ -61,7 +61,7 @@ void Witness::Story::read_ended(const Route& route, int code) {
   if (route.discovery) {
     for (const Table& table : witness_.database_.tables()) {
       if (code == 200 || table.resource.kind.api_version != route.api_version) continue;
-      const bool absent = code == 404 && delivered(table).value_or(0) == 0;
+      const bool absent = code == 404 && (!table.served || delivered(table).value_or(0) == 0);
       learn(table, absent ? 0 : delivered(table), code != 404 || table.served);
     }
   } else if (route.table != nullptr && route.name.empty()) {

@@ -15,7 +15,7 @@ LAYERS = [
     {"cel"},
     {"targets"},
     {"gates"},
-    {"holds", "pods"},
+    {"holds"},
     {"promotion", "mirror"},
     {"explain"},
     {"operator", "cli"},

@@ -36,7 +36,8 @@ void StateMachine::set_stored(Status status, Override override_in) {
     // Another operator began to count first. Closing the gate to finish our own count would flip it
     // for nothing, and the other would open it again. Our own write proves nothing: there may have
     // been a break while it was on its way.
-    if (!std::exchange(sent_as_served_, false) && (streak_.running() || syncing_)) streak_.inherit();
+    if (!std::exchange(sent_as_served_, false) && (streak_.running() || syncing_))
+      streak_.inherit();
   } else if (was_served && !stored_as_served() && streak_.is_inherited()) {
     // The status that the count was inherited from has been taken back.
     streak_ = {};
@@ -62,7 +63,8 @@ void StateMachine::observe(targets::Assignment truths, bool syncing, reactor::In
 }
 
 void StateMachine::note_sent(const Status& status) {
-  if (!stored_as_served() && served_consolidation(spec_, status, generation_)) sent_as_served_ = true;
+  if (!stored_as_served() && served_consolidation(spec_, status, generation_))
+    sent_as_served_ = true;
 }
 
 StateMachine::Decision StateMachine::decide(std::span<const targets::TargetView> views,
@@ -112,9 +114,8 @@ bool StateMachine::waits_for_sync(const Evaluation& evaluation, reactor::Instant
 /// Says in the status that the gate is damped, if it is. Returns whether the write must wait.
 bool StateMachine::damp(Status& status, reactor::Instant now, Decision& decision) const {
   if (!damper_ || now >= damper_->until) return false;
-  status.message =
-      reactor::shorten(status.message, targets::max_message_bytes - damped_note.size())
-          .append(damped_note);
+  status.message = reactor::shorten(status.message, targets::max_message_bytes - damped_note.size())
+                       .append(damped_note);
   const bool too_soon = is_open(status) && !is_open_and_current() && now < damper_->next_opening;
   decision.wake = std::min(decision.wake, too_soon ? damper_->next_opening : damper_->until);
   // The other gates of the cycle keep changing this one's message too.

@@ -58,9 +58,7 @@ Subscription::Subscription(Cache& cache, const Kind& kind, const Selection& sele
 
 Subscription::~Subscription() { stream_.remove(*this); }
 
-Availability Subscription::availability() const {
-  return stream_.availability(is_active());
-}
+Availability Subscription::availability() const { return stream_.availability(is_active()); }
 
 const std::string& Subscription::error() const { return stream_.error(); }
 

@@ -140,7 +140,8 @@ Task<Syncer::Step> Syncer::watch() {
       schedule_interruption();
     }
     if (framer.feed(bytes)) return true;
-    if (epoch == epoch_ && !watch_->failure) watch_->failure = Reply{.message = "a watch event could not be read"};
+    if (epoch == epoch_ && !watch_->failure)
+      watch_->failure = Reply{.message = "a watch event could not be read"};
     return false;
   };
 

@@ -6,15 +6,8 @@
 
 #include "k8s/api/json.hpp"
 #include "k8s/cache/reproject.hpp"
-#include "reactor/log.hpp"
 
 namespace k8s {
-namespace {
-
-/// One write by somebody else is no sign of a rival: the last leader's may land late.
-constexpr reactor::Budget::Rate foreign_write_rate{.burst = 1, .refill = std::chrono::minutes(10)};
-
-}  // namespace
 
 ObjectReconciler::ObjectReconciler(Controller& controller, const Identity& id)
     : Reconciler(controller.runtime_, {id.ns, id.name, id.uid}), controller_(controller) {}
@@ -57,31 +50,11 @@ void ObjectReconciler::take(const Projected& object, Informer::Origin origin) {
   generation_ = generation;
   // One write changes either the status or the rest, never both.
   if (new_spec || (origin == Watch && !status_changed)) changed_at_ = loop().tick();
-  if (origin == Watch && status_changed && !std::exchange(outcome_unknown_, false)) {
-    status_raced_ = is_writing();
-    if (!is_writing()) note_other_writer();
+  if (origin == Watch && status_changed) {
+    note_watched_status(controller_.informer_.resource().kind, identity());
   }
   set_version(object.id.resource_version);
   update(value, new_spec);
-}
-
-void ObjectReconciler::on_written(const Reply& reply) {
-  if (std::exchange(status_raced_, false) && reply.code == 409) note_other_writer();
-  outcome_unknown_ = outcome_unknown_ || reply.code == 0 || reply.code >= 500;
-}
-
-void ObjectReconciler::note_other_writer() {
-  if (!is_leading() || controller_.foreign_writes_.try_spend(loop().now(), foreign_write_rate) ||
-      std::exchange(reported_other_writer_, true)) {
-    return;
-  }
-  constexpr std::string_view advice =
-      "another operator writes this status too; check that no two shard selectors match the object, "
-      "and that replicas run with --leader-elect";
-  reactor::log::warn(advice, {{"kind", controller_.informer_.resource().kind.name},
-                              {"namespace", identity().ns},
-                              {"name", identity().name}});
-  record("Reconcile", "WriterConflict", std::string(advice), true);
 }
 
 Controller::Controller(Runtime& runtime, const Resource& resource, Options options)

@@ -40,19 +40,12 @@ class ObjectReconciler : public Reconciler {
   friend class Controller;
 
   void take(const Projected& object, Informer::Origin origin);
-  void on_written(const Reply& reply) final;
-  void note_other_writer();
 
   Controller& controller_;
   reactor::Tick changed_at_ = 0;
   std::int64_t generation_ = 0;
   std::size_t spec_hash_ = 0;
   std::size_t status_hash_ = 0;
-  /// The watch brought a new status while our write was in flight. The reply tells whose it was.
-  bool status_raced_ = false;
-  /// Our last write got no clear answer, so a new status may be its work.
-  bool outcome_unknown_ = false;
-  bool reported_other_writer_ = false;
 };
 
 /// Keeps one reconciler for each object of a kind that belongs to this shard. They start once the
@@ -90,7 +83,6 @@ class Controller final : Informer::Handler {
   Options options_;
   Projection projection_;
   bool started_ = false;
-  reactor::Budget foreign_writes_;
   Informer informer_;
   std::unordered_map<std::string, std::unique_ptr<ObjectReconciler>> reconcilers_;
 };

@@ -56,7 +56,9 @@ class Informer final : Observer {
 
   /// `resource` must outlive it.
   Informer(Runtime& runtime, const Resource& resource, Handler& handler)
-      : resource_(resource), handler_(handler), observation_(runtime.cache(), resource.kind, *this) {}
+      : resource_(resource),
+        handler_(handler),
+        observation_(runtime.cache(), resource.kind, *this) {}
 
   const Resource& resource() const { return resource_; }
   bool synced() const { return observation_.availability() == Availability::Synced; }

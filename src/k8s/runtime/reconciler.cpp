@@ -17,6 +17,8 @@ struct Reconciler::InFlight {
   std::function<void(const Reply&)> on_reply;
   std::string_view purpose;
   std::optional<Informer::OwnWrite> own_write;
+  /// The watch brought a new status meanwhile. If the write conflicts, that was not ours.
+  std::optional<Event> rival;
 };
 
 Reconciler::Reconciler(Runtime& runtime, Identity id)
@@ -44,6 +46,25 @@ void Reconciler::record(Event event) {
   if (events_.try_spend(loop().now(), event_rate)) runtime_.events().record(std::move(event));
 }
 
+void Reconciler::note_watched_status(const Kind& kind, const Identity& id) {
+  if (std::exchange(outcome_unknown_, false) || reported_rival_ || !is_leading()) return;
+  Event event{.kind = &kind, .regarding = id, .action = "Reconcile", .reason = "WriterConflict"};
+  if (!in_flight_) return report_rival(std::move(event));
+  in_flight_->rival = std::move(event);
+}
+
+void Reconciler::report_rival(Event event) {
+  if (runtime_.tolerates_foreign_write()) return;
+  reported_rival_ = event.warning = true;
+  event.note =
+      "another operator writes this status too; check that no two shard selectors match the "
+      "object, "
+      "and that replicas run with --leader-elect";
+  reactor::log::warn(event.note,
+                     {{"kind", event.kind->name}, {"namespace", id_.ns}, {"name", id_.name}});
+  record(std::move(event));
+}
+
 void Reconciler::set_version(std::string resource_version) {
   id_.resource_version = std::move(resource_version);
   slot_.reset_backoff();
@@ -61,12 +82,14 @@ void Reconciler::written(const Reply& reply) {
   const std::unique_ptr<InFlight> write = std::move(in_flight_);
   // A conflict or a deletion is routine: the watch is about to bring the news.
   const bool routine = reply.ok() || reply.code == 409 || reply.code == 404;
-  const auto failure = routine ? std::nullopt : std::optional(static_cast<std::int16_t>(reply.code));
+  const auto failure =
+      routine ? std::nullopt : std::optional(static_cast<std::int16_t>(reply.code));
   if (std::exchange(last_failure_, failure) != failure && failure) {
     reactor::log::warn(fmt::format("cannot {}; retrying", write->purpose),
                        {{"namespace", id_.ns}, {"name", id_.name}, {"cause", reply.message}});
   }
-  on_written(reply);
+  if (write->rival && reply.code == 409) report_rival(std::move(*write->rival));
+  outcome_unknown_ = outcome_unknown_ || reply.code == 0 || reply.code >= 500;
   if (write->on_reply) write->on_reply(reply);
   wake();
   if (!write->own_write) return;

@@ -37,6 +37,10 @@ class Reconciler : reactor::Scheduler::Job, Writer::Source {
 
   const Identity& identity() const { return id_; }
 
+  /// The watch has brought a new status of this object, and it is not the known echo of our own.
+  /// Warns if another operator turns out to have written it. `kind` must be static.
+  void note_watched_status(const Kind& kind, const Identity& id);
+
  protected:
   virtual void reconcile() = 0;
 
@@ -62,9 +66,6 @@ class Reconciler : reactor::Scheduler::Job, Writer::Source {
   /// Notes a new version of the object, which may have removed what made a write fail.
   void set_version(std::string resource_version);
 
-  /// Hears of each reply before the write's own `on_reply` does.
-  virtual void on_written(const Reply& /*reply*/) {}
-
  private:
   struct InFlight;
 
@@ -72,6 +73,7 @@ class Reconciler : reactor::Scheduler::Job, Writer::Source {
   void run() final { routine_.resume(); }
   std::optional<reactor::http::Request> next_write() final;
   void written(const Reply& reply) final;
+  void report_rival(Event event);
 
   Runtime& runtime_;
   Identity id_;
@@ -82,6 +84,9 @@ class Reconciler : reactor::Scheduler::Job, Writer::Source {
   reactor::Budget events_;
   /// The status code of the last write if it failed, so that a lasting failure is logged once.
   std::optional<std::int16_t> last_failure_;
+  /// A write got no clear answer, so the next new status may be its work.
+  bool outcome_unknown_ = false;
+  bool reported_rival_ = false;
 };
 
 /// The write that replaces the status of this version of an object.

@@ -20,6 +20,10 @@ void Runtime::stop_writing(reactor::Duration grace) {
   events_->stop(grace);
 }
 
+bool Runtime::tolerates_foreign_write() {
+  return foreign_writes_.try_spend(loop_.now(), {.burst = 1, .refill = std::chrono::minutes(10)});
+}
+
 void Runtime::stop() {
   stop_writing();
   cache_.stop();

@@ -5,6 +5,7 @@
 
 #include "k8s/cache/cache.hpp"
 #include "k8s/write/writer.hpp"
+#include "reactor/budget.hpp"
 #include "reactor/scheduler.hpp"
 
 namespace k8s {
@@ -40,6 +41,10 @@ class Runtime {
 
   bool is_in_shard(const Projected& object) const { return Labels(object.labels).match(shard_); }
 
+  /// Counts a status that somebody else wrote. One now and then is no sign of a rival, because the
+  /// last leader's write may land late.
+  bool tolerates_foreign_write();
+
  private:
   reactor::Loop& loop_;
   Client& client_;
@@ -48,6 +53,7 @@ class Runtime {
   Cache cache_;
   Writer writer_;
   std::unique_ptr<EventRecorder> events_;
+  reactor::Budget foreign_writes_;
 };
 
 }  // namespace k8s

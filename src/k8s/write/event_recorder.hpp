@@ -19,8 +19,7 @@ class EventRecorder {
   static constexpr std::size_t max_queued = 10'000;
 
   /// `instance` names this process.
-  EventRecorder(reactor::Loop& loop, Client& client, const Writer& writer,
-                std::string instance);
+  EventRecorder(reactor::Loop& loop, Client& client, const Writer& writer, std::string instance);
 
   void record(Event event);
 

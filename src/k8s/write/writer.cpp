@@ -188,7 +188,7 @@ reactor::FairQueue<Writer::Slot>* Writer::due_queue(Tier& tier) {
 }
 
 void Writer::finish(Slot& slot, Priority priority, reactor::Instant requested_at,
-                          const Reply& reply) {
+                    const Reply& reply) {
   slot.in_flight_ = false;
   slot.not_before_ = loop_.now() + options_.debounce;
   if (reply.ok()) {

@@ -1,6 +1,5 @@
 #include "promotion/model/meta.hpp"
 
-
 #include <boost/json/parse.hpp>
 
 #include "k8s/api/timestamp.hpp"

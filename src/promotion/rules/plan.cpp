@@ -328,7 +328,8 @@ class Planner {
   bool started_under_earlier_gate(const Passage& passage) const {
     if (passage.status.gate_uid == gate_.id.uid) return false;
     return passage.status.started <= gate_.created ||
-           k8s::to_revision(passage.id.resource_version) < k8s::to_revision(gate_.id.resource_version);
+           k8s::to_revision(passage.id.resource_version) <
+               k8s::to_revision(gate_.id.resource_version);
   }
 
   void tend_pending(const Passage& passage) {

@@ -131,7 +131,8 @@ struct Plan {
   std::optional<Crossing> crossing;
   /// A crossing, a step or a verification can go on once it is confirmed.
   bool awaits_confirmation = false;
-  /// Writes that only report. Messages may change without end, so these go when nothing else is due.
+  /// Writes that only report. Messages may change without end, so these go when nothing else is
+  /// due.
   std::vector<Action> reports;
   /// When to plan again even if nothing changes.
   reactor::WallTime wake_at = reactor::WallTime::max();

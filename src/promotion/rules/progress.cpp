@@ -109,7 +109,8 @@ class StepMove {
       return false;
     }
     if (!outcome.message.empty()) wait(outcome.message);
-    if (!plan_.action && !in_.attempt->backing_off) plan_.action = RunOperation{&passage_, operation};
+    if (!plan_.action && !in_.attempt->backing_off)
+      plan_.action = RunOperation{&passage_, operation};
     return false;
   }
 

@@ -50,7 +50,7 @@ void Controller::on_availability(k8s::Informer& /*informer*/) {
 }
 
 void Controller::on_version(k8s::Informer& informer, const k8s::Projected& object,
-                            k8s::Informer::Origin /*origin*/) {
+                            k8s::Informer::Origin origin) {
   const k8s::Identity& id = object.id;
   const auto value = k8s::reproject(object, promotion_projection());
   if (!value) return;
@@ -59,6 +59,11 @@ void Controller::on_version(k8s::Informer& informer, const k8s::Projected& objec
   if (&informer == &gates_) {
     Gate gate = parse_gate(*value, policy_);
     gate.ours = context_.runtime.is_in_shard(object);
+    const Gate* old = catalog.gates.find(id.name);
+    if (origin == k8s::Informer::Origin::Watch && old != nullptr && old->ours &&
+        old->status != gate.status) {
+      space.reconcilers.at(id.name)->note_watched_status(gate_resource.kind, id);
+    }
     take_gate(space, std::move(gate));
   } else if (&informer == &passages_) {
     take_passage(space, parse_passage(*value));

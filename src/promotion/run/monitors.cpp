@@ -36,8 +36,9 @@ const Passage* entry_of(const Catalog& catalog, const Gate& gate) {
 Monitor* Monitors::keep(Slot& slot, std::string purpose,
                         const std::function<Monitor::Spec()>& spec) {
   if (slot.purpose != purpose) {
-    slot.monitor =
-        purpose.empty() ? nullptr : std::make_unique<Monitor>(context_, policy_, spec(), on_change_);
+    slot.monitor = purpose.empty()
+                       ? nullptr
+                       : std::make_unique<Monitor>(context_, policy_, spec(), on_change_);
     slot.purpose = std::move(purpose);
   }
   return slot.monitor.get();
@@ -121,8 +122,7 @@ targets::TargetSet::Answer Monitors::confirm(const Gate& gate, const Crossing& c
     objects.push_back({&object.resource->kind, gate.id.ns, object.name});
   }
   return requirements_.monitor->target_set().confirm(
-      {targets::all_are_true(gate.spec.requirements.size()), crossing_since_,
-       objects});
+      {targets::all_are_true(gate.spec.requirements.size()), crossing_since_, objects});
 }
 
 void Monitors::cancel_crossing() {

@@ -158,10 +158,11 @@ struct StepWork {
 }  // namespace
 
 reactor::Task<Outcome> try_operation(k8s::Client& client, std::function<bool()> may_act,
-                                 targets::Policy policy, Passage passage, Operation operation) {
+                                     targets::Policy policy, Passage passage, Operation operation) {
   GuardedClient guarded(client, std::move(may_act));
   const Recipe recipe = recipe_of(passage, policy);
-  const StepWork work{guarded, policy, passage, recipe, passage.status.steps.at(operation.step).name};
+  const StepWork work{guarded, policy, passage, recipe,
+                      passage.status.steps.at(operation.step).name};
   co_return co_await work.perform(operation);
 }
 

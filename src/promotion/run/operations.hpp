@@ -10,6 +10,6 @@ namespace promotion {
 /// Makes one try at an operation. It reads and changes what steps name only as the recipe's
 /// ServiceAccount, and asks `may_act` before every request.
 reactor::Task<Outcome> try_operation(k8s::Client& client, std::function<bool()> may_act,
-                                 targets::Policy policy, Passage passage, Operation operation);
+                                     targets::Policy policy, Passage passage, Operation operation);
 
 }  // namespace promotion
