@@ -25,8 +25,9 @@ Plan withdraw(const Situation& in) {
 }
 
 Plan without_source(const Situation& in) {
-  // Only the record counts: an owner reference can be forged, to see whether its object is deleted.
-  const bool withdrawn = in.recorded && (in.source || *in.recorded != in.spec.route);
+  // A copy with no record was made by a rival's late write. It goes whether or not the source
+  // exists, or a forged owner reference would tell a tenant which of the two it is.
+  const bool withdrawn = in.source || in.recorded != in.spec.route;
   Plan out = withdrawn ? withdraw(in) : Plan{.record = in.recorded};
   out.finding = {reasons::source_unavailable,
                  fmt::format("{} does not exist, or its gate.sh/mirror-to annotation does not "

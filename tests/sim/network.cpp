@@ -151,6 +151,12 @@ void Network::restore(Revision backup, reactor::Duration span) {
   }
 }
 
+void Network::reset_stranded() {
+  for (const CallPtr& call : calls_) {
+    if (std::exchange(call->stranded, false)) call->reset();
+  }
+}
+
 bool Network::has_stranded() const {
   return std::ranges::any_of(calls_, [](const CallPtr& call) { return call->stranded; });
 }

@@ -58,6 +58,9 @@ class Network {
   /// those.
   bool has_stranded() const;
 
+  /// Resets those connections, as a host that is back does.
+  void reset_stranded();
+
   /// Resets the watches of a kind, or of all kinds.
   void cut_watches(const Table* table = nullptr);
 

@@ -153,8 +153,18 @@ Task<Syncer::Step> Syncer::watch() {
   const Watch ended = *std::exchange(watch_, std::nullopt);
   if (ended.failure) co_return fail(Action::Watch, *ended.failure);
   if (!ended.accepted) co_return fail(Action::Watch, reply);
+  if (!reply.ok()) check_revision();
   const Duration lasted = loop_.now() - ended.started;
   co_return machine_.watch_ended({lasted, ended.progressed, lasted >= length + watch_grace});
+}
+
+/// A watch that was cut may have outlasted a restore of etcd, and one resumed from a revision that
+/// the server has lost stays silent. Any read tells, so this asks for a name that finds nothing.
+void Syncer::check_revision() {
+  const Cache::Scope& scope = cache_.scope_;
+  if (!scope.ns.empty() || !scope.name.empty()) return;
+  revision_check_.emplace(stream_, Read::Query{{"default", "gate-operator-revision-check"}},
+                          loop_.tick(), [] {});
 }
 
 Task<Syncer::Step> Syncer::check_server() {

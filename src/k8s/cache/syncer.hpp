@@ -50,6 +50,7 @@ class Syncer final : public std::enable_shared_from_this<Syncer>, Stream::Driver
   reactor::Task<Step> await_poll();
 
   Request watch_request(std::chrono::seconds length) const;
+  void check_revision();
   bool take_event(std::string_view line);
   std::string collection() const;
   Step fail(Action action, const Reply& reply);
@@ -76,6 +77,7 @@ class Syncer final : public std::enable_shared_from_this<Syncer>, Stream::Driver
   /// Counts restarts. A cancelled coroutine may still get to finish a read, and must ignore it.
   std::uint64_t epoch_ = 0;
   std::optional<Watch> watch_;
+  std::optional<Read> revision_check_;
   /// For lists that a consumer asks for.
   reactor::Budget extra_lists_;
   std::uint64_t lists_ = 0;

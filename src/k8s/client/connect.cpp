@@ -54,8 +54,10 @@ class ApiClient final : public Client {
       if (options_.on_reply) options_.on_reply(request, reply.code);
       if (reply.code == 401 && !std::exchange(renewed, true)) continue;
 
-      // A refusal from /readyz is the very answer that its caller asked for.
-      const bool busy = (reply.code == 429 || reply.code >= 500) && request.target != "/readyz";
+      // A refusal from /readyz is the very answer that its caller asked for. So is a revision
+      // that the server has not reached, which it may never do.
+      const bool busy = (reply.code == 429 || reply.code >= 500) && request.target != "/readyz" &&
+                        reply.body.find("Too large resource version") == std::string::npos;
       if (!busy || !reply.retry_after || request.method != "GET" ||
           ++retries > max_polite_retries) {
         co_return reply;

@@ -174,7 +174,8 @@ Writer::Slot* Writer::next_slot() {
                             now - messages->peek()->requested_at_ >= message_patience);
   states_in_a_row_ = message_is_next ? 0 : states_in_a_row_ + 1;
   Slot* slot = (message_is_next ? messages : states)->pop();
-  tier(*slot->wanted_).retry_is_next = slot->failures_ == 0;
+  Tier& served = tier(*slot->wanted_);
+  served.retry_is_next = slot->failures_ == 0 && served.retries.peek() != nullptr;
   --queued_;
   return slot;
 }
