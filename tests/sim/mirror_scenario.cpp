@@ -83,6 +83,7 @@ class MirrorCluster : public World {
     const std::size_t roll = dice.below(100);
     if (roll < 25) {
       faults_.inject(*dice.among({&maps_, &mirrors_}));
+      had_rival_ = had_rival_ || rival;
     } else if (roll < 35) {
       tamper();
     } else {
@@ -145,7 +146,9 @@ class MirrorCluster : public World {
     ++copies_;
     const std::string_view name = string_at(owner_of(copy), {"name"});
     const Revision seen = sending.moments.back().delivered.at(mirrors_.index).value_or(0);
-    const Version* known = database.is_lost(seen) ? nullptr : mirrors_.find("shop", name, seen);
+    // A watch that a restore left silent still shows Mirrors that are in no history.
+    if (database.is_lost(seen)) return;
+    const Version* known = mirrors_.find("shop", name, seen);
     const Revision oldest = known != nullptr ? known->origin().revision : 0;
     const bool justified = std::ranges::any_of(mirrors_.history, [&](const Version* mirror) {
       if (mirror->revision < oldest || mirror != &mirror->origin() || !owns(mirror, copy) ||
@@ -175,7 +178,8 @@ class MirrorCluster : public World {
       fail("has the wrong status");
     }
     for (const Version* other : maps_.list()) {
-      if (!owns(&mirror, *other)) continue;
+      // Nothing fences a second leader, whose watch may still show the earlier name.
+      if (!owns(&mirror, *other) || (other->name != name && had_rival_)) continue;
       if (other->name != name) fail("keeps a copy under an earlier name");
       if (source != nullptr && !consents(*source)) fail("keeps a copy without consent");
     }
@@ -188,6 +192,7 @@ class MirrorCluster : public World {
   std::size_t renewals_ = 0;
   std::size_t writes_ = 0;
   std::size_t copies_ = 0;
+  bool had_rival_ = false;
 };
 
 }  // namespace

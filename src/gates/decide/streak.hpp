@@ -17,8 +17,9 @@ class Streak {
   void observe(const Spec& spec, k8s::Truth truth, bool in_outage, reactor::Instant now) {
     if (truth == k8s::Truth::True) {
       if (!running()) since_ = now;
-    } else if (!in_outage || !is_served(spec, now)) {
-      since_ = reactor::never;
+    } else {
+      // From here on the count rests on the stored status, as it does after a restart.
+      since_ = in_outage && is_served(spec, now) ? served : reactor::never;
     }
   }
 
