@@ -142,7 +142,7 @@ std::optional<reactor::http::Request> MirrorReconciler::copy_request() {
   const std::optional<Plan> next = make_plan();
   if (!next) return std::nullopt;
   const Content* content = use_->content();
-  if (sends_content(next->step) && content == nullptr) return std::nullopt;
+  if (sends_content(next->step) && (content == nullptr || !is_synced())) return std::nullopt;
   step_ = next->step;
   sent_digest_ = source_summary_.digest;
   copy_changed_since_ = false;

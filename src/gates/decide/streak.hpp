@@ -9,7 +9,10 @@ namespace gates {
 class Streak {
  public:
   /// Counts consolidation as served, until the next break.
-  void inherit() { since_ = served; }
+  void inherit() {
+    since_ = served;
+    inherited_ = true;
+  }
 
   /// Call after every change, however brief. `in_outage` says that the expression is Unknown only
   /// for want of a sync, on a gate whose status shows consolidation served: an outage alone must
@@ -17,13 +20,16 @@ class Streak {
   void observe(const Spec& spec, k8s::Truth truth, bool in_outage, reactor::Instant now) {
     if (truth == k8s::Truth::True) {
       if (!running()) since_ = now;
+    } else if (in_outage && is_served(spec, now)) {
+      inherited_ = true;
     } else {
-      // From here on the count rests on the stored status, as it does after a restart.
-      since_ = in_outage && is_served(spec, now) ? served : reactor::never;
+      *this = {};
     }
   }
 
-  bool is_inherited() const { return since_ == served; }
+  /// Whether the count rests on the stored status: after a restart, or across an outage.
+  bool is_inherited() const { return inherited_; }
+
   bool running() const { return since_ != reactor::never; }
 
   reactor::Duration length(reactor::Instant now) const {
@@ -40,6 +46,7 @@ class Streak {
   }
 
   reactor::Instant since_ = reactor::never;
+  bool inherited_ = false;
 };
 
 }  // namespace gates

@@ -12,6 +12,8 @@ namespace k8s {
 ObjectReconciler::ObjectReconciler(Controller& controller, const Identity& id)
     : Reconciler(controller.runtime_, {id.ns, id.name, id.uid}), controller_(controller) {}
 
+bool ObjectReconciler::is_synced() const { return controller_.informer_.synced(); }
+
 Reconciler::Write ObjectReconciler::guarded_write(reactor::http::Request request) const {
   return {std::move(request), &controller_.informer_, identity()};
 }
@@ -82,7 +84,7 @@ void Controller::on_version(Informer& informer, const Projected& object, Informe
   std::unique_ptr<ObjectReconciler>& reconciler = reconcilers_[object_key(id.ns, id.name)];
   if (!reconciler || reconciler->identity().uid != id.uid) reconciler = options_.make(*this, id);
   reconciler->take(object, origin);
-  if (started_) reconciler->wake();
+  if (has_synced()) reconciler->wake();
 }
 
 void Controller::on_removed(Informer& /*informer*/, std::string_view ns, std::string_view name) {
@@ -92,7 +94,7 @@ void Controller::on_removed(Informer& /*informer*/, std::string_view ns, std::st
 /// Reconcilers subscribe to what they read. Starting them together lets the first list of each of
 /// those kinds keep the fields for all of them.
 void Controller::on_availability(Informer& informer) {
-  if (!informer.has_synced() || std::exchange(started_, true)) return;
+  if (!informer.synced()) return;
   for (const auto& [key, reconciler] : reconcilers_) reconciler->wake();
 }
 

@@ -29,6 +29,10 @@ class ObjectReconciler : public Reconciler {
 
   std::int64_t generation() const { return generation_; }
 
+  /// False while the object's own kind is not followed, so that it may have changed or gone. A
+  /// write to anything but the object itself must then wait. `reconcile` is called when that ends.
+  bool is_synced() const;
+
   /// A write whose request has the present version as its precondition.
   Write guarded_write(reactor::http::Request request) const;
   Write status_write(const boost::json::object& status) const;
@@ -82,7 +86,6 @@ class Controller final : Informer::Handler {
   Runtime& runtime_;
   Options options_;
   Projection projection_;
-  bool started_ = false;
   Informer informer_;
   std::unordered_map<std::string, std::unique_ptr<ObjectReconciler>> reconcilers_;
 };
