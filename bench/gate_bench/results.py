@@ -40,7 +40,8 @@ class Figure:
     def ratio(self) -> float | None:
         """Of the median to the floor's median."""
         median = self.median()
-        return median / statistics.median(self.floor) if median and self.floor else None
+        floor = statistics.median(self.floor) if self.floor else None
+        return median / floor if median and floor else None
 
     def met(self) -> bool | None:
         """None if there is no target, or nothing to hold against it."""
