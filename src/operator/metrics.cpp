@@ -64,13 +64,13 @@ void scrape_gates(Scrape& scrape, const Metrics::Sources& sources) {
     for (const char* state : {"Opened", "Closed", "Pending"}) by_state[{kind, state}] = 0;
   }
   if (sources.per_gate) scrape.gauge("gate_operator_gate_open", "1 if the gate is Opened.");
-  sources.gates.each_gate([&](const k8s::Identity& id, const gates::Status& status) {
+  sources.gates.each_gate([&](const k8s::Identity& id, const gates::StatusSummary& status) {
     const std::string& kind = targets::resource_of_gate(id.ns).kind.name;
     const std::string_view state = to_string(status.state);
     ++by_state[{kind, std::string(state.empty() ? "Pending" : state)}];
     // Anyone who may write a status could otherwise invent labels.
-    if (is_stalled(status) && stalled.contains(status.stalled.front().reason)) {
-      ++stalled[status.stalled.front().reason];
+    if (status.stall && stalled.contains(status.stall->reason)) {
+      ++stalled[status.stall->reason];
     }
     if (sources.per_gate) {
       scrape.add(is_open(status), {{"kind", kind}, {"namespace", id.ns}, {"name", id.name}});

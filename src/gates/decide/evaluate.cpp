@@ -54,13 +54,13 @@ std::string_view scope_mistake(const Situation& in, const targets::Target& targe
 /// The mistake of scope that the stored status reports, for a kind that can no longer be read.
 /// Forgetting it would let an error open the gate.
 std::string_view remembered_scope_mistake(const Situation& in, std::size_t index) {
-  const Status& previous = in.previous;
-  if (!is_current(previous, in.generation) || !is_stalled(previous)) return {};
+  const StatusSummary& previous = in.previous;
+  if (!is_current(previous, in.generation) || !previous.stall) return {};
   for (const bool namespaced : {true, false}) {
     const std::string_view mistake = scope_mistake(in, in.spec.targets[index], namespaced);
     if (mistake.empty()) continue;
     const std::string said = fmt::format("spec.targets[{}].selector: {}", index, mistake);
-    if (previous.stalled[0].message.find(said) != std::string::npos) return mistake;
+    if (previous.stall->message.find(said) != std::string::npos) return mistake;
   }
   return {};
 }
@@ -163,10 +163,9 @@ class Evaluator {
       }
       if (view.availability == k8s::Availability::NotServed) reason = reasons::kind_not_served;
       if ((survey_.failed & targets::only(i)) != 0) reason = reasons::failed;
-      const auto* before = k8s::find_condition(in_.previous.targets, target.name);
       out_.status.targets.push_back({target.name, truth, std::string(reason),
                                      targets::describe_target(target, view), in_.generation,
-                                     k8s::transition_time(before, truth, now_)});
+                                     in_.previous.transition_time(target.name, truth, now_)});
     }
   }
 
@@ -218,7 +217,7 @@ class Evaluator {
   Ruling rule_not_met() const {
     // An Opened that rested on an override must not outlast it while a kind syncs.
     const bool certain = follows(in_.spec, Grounds::NotMet, survey_.truths, survey_.syncing) ||
-                         in_.previous.reason == reasons::overridden;
+                         in_.previous.overridden;
     return {State::Closed, reasons::gate_condition_not_met, awaited_in_words(), certain,
             Grounds::NotMet};
   }
@@ -250,14 +249,14 @@ class Evaluator {
 
   /// Starts or carries on the count, and tells whether it has run out.
   bool count_timeout() {
-    const Status& previous = in_.previous;
+    const StatusSummary& previous = in_.previous;
     const bool carries_on = same_spec_ && !is_open(previous) && previous.waiting_since;
     // Rounded up, so that whole seconds never make it early.
     const auto since =
         carries_on ? *previous.waiting_since : std::chrono::ceil<std::chrono::seconds>(in_.now);
     out_.status.waiting_since = since;
     // A clock that steps back does not take a timeout back.
-    if (carries_on && is_stalled(previous) && previous.stalled[0].reason == reasons::timeout) {
+    if (carries_on && previous.stall && previous.stall->reason == reasons::timeout) {
       return true;
     }
     const auto deadline = since + std::chrono::ceil<std::chrono::microseconds>(in_.spec.timeout);
@@ -266,7 +265,7 @@ class Evaluator {
   }
 
   void stall(std::string_view reason, std::string_view message) {
-    const auto* before = k8s::find_condition(in_.previous.stalled, "Stalled");
+    const auto* before = in_.previous.stall.get();
     out_.status.stalled = {{"Stalled", Truth::True, std::string(reason),
                             reactor::shorten(message, targets::max_message_bytes), in_.generation,
                             k8s::transition_time(before, Truth::True, now_)}};
@@ -294,7 +293,8 @@ bool follows(const Spec& spec, Grounds grounds, targets::Assignment known,
   return spec.expression.evaluate(at_best) != Truth::True;
 }
 
-bool served_consolidation(const Spec& spec, const Status& previous, std::int64_t generation) {
+bool served_consolidation(const Spec& spec, const StatusSummary& previous,
+                          std::int64_t generation) {
   if (previous.observed_generation < 0) return is_open(previous);
   return is_current(previous, generation) &&
          previous.consecutive_valid_evaluations >= spec.consolidation_count;

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "gates/decide/override.hpp"
-#include "gates/decide/status.hpp"
+#include "gates/decide/status_summary.hpp"
 #include "gates/spec/spec.hpp"
 #include "reactor/time.hpp"
 #include "targets/view.hpp"
@@ -24,7 +24,7 @@ struct Situation {
   /// One for each of the spec's targets.
   std::span<const targets::TargetView> views;
   /// The stored status.
-  const Status& previous;
+  const StatusSummary& previous;
   reactor::WallTime now;
   /// How long the expression has been True without a break, on the clock that never steps.
   /// `Duration::max()` means that consolidation is served.
@@ -61,6 +61,6 @@ Evaluation evaluate(const Situation& situation);
 /// Whether a stored status shows consolidation as served for this spec, so that a new process may
 /// start with `true_for` at its maximum: this operator counted to the end at `generation` (perhaps
 /// behind a window or an override), or the original operator left the gate Opened.
-bool served_consolidation(const Spec& spec, const Status& previous, std::int64_t generation);
+bool served_consolidation(const Spec& spec, const StatusSummary& previous, std::int64_t generation);
 
 }  // namespace gates

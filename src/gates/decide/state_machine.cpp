@@ -22,16 +22,18 @@ constexpr std::string_view damped_note =
     " (damped: this gate depends on itself and keeps changing, so it opens at most every 2s)";
 
 /// The original operator wrote no observedGeneration.
-bool is_from_original(const Status& status) {
+bool is_from_original(const StatusSummary& status) {
   return status.state != State::None && status.observed_generation < 0;
 }
 
 }  // namespace
 
-void StateMachine::set_stored(Status status, Override override_in) {
+void StateMachine::set_stored(const Status& status, Override override_in) {
   const bool was_served = stored_as_served();
-  stored_ = std::move(status);
-  override_ = std::move(override_in);
+  stored_ = status;
+  stored_as_damped_ = status.message.ends_with(damped_note);
+  override_ =
+      override_in == Override() ? nullptr : std::make_unique<Override>(std::move(override_in));
   if (!was_served && stored_as_served()) {
     // Another operator began to count first. Closing the gate to finish our own count would flip it
     // for nothing, and the other would open it again. Our own write proves nothing: there may have
@@ -85,8 +87,10 @@ StateMachine::Decision StateMachine::decide_unconfirmed(std::span<const targets:
 
 StateMachine::Decision StateMachine::decide(std::span<const targets::TargetView> views, Time time,
                                             std::string_view unconfirmed) const {
-  Evaluation evaluation = evaluate({spec_, cluster_scoped_, generation_, override_, views, stored_,
-                                    time.wall, streak_.length(time.now), unconfirmed});
+  static const Override none;
+  Evaluation evaluation =
+      evaluate({spec_, cluster_scoped_, generation_, override_ ? *override_ : none, views, stored_,
+                time.wall, streak_.length(time.now), unconfirmed});
   Status& status = evaluation.status;
   Decision decision{.wanted = status.state,
                     .grounds = evaluation.grounds,
@@ -94,7 +98,7 @@ StateMachine::Decision StateMachine::decide(std::span<const targets::TargetView>
   if (evaluation.wake_after) decision.wake = reactor::after(time.now, *evaluation.wake_after);
 
   const bool waits = waits_for_sync(evaluation, time.now, decision);
-  if (damp(status, time.now, decision) || waits || status == stored_) return decision;
+  if (damp(status, time.now, decision) || waits || stored_.describes(status)) return decision;
   decision.is_act = is_act(status);
   decision.is_urgent = status.state != stored_.state || !is_current(stored_, generation_);
   decision.write = std::move(status);
@@ -119,15 +123,14 @@ bool StateMachine::damp(Status& status, reactor::Instant now, Decision& decision
   const bool too_soon = is_open(status) && !is_open_and_current() && now < damper_->next_opening;
   decision.wake = std::min(decision.wake, too_soon ? damper_->next_opening : damper_->until);
   // The other gates of the cycle keep changing this one's message too.
-  return too_soon || (status.state == stored_.state && stored_.message.ends_with(damped_note));
+  return too_soon || (status.state == stored_.state && stored_as_damped_);
 }
 
 /// An override rests on the gate alone, whose version guards the write. And a gate that is open on
 /// its merits already has been confirmed once.
 bool StateMachine::is_act(const Status& status) const {
   if (!is_open(status) || status.reason == reasons::overridden) return false;
-  return !is_open_and_current() || stored_.reason == reasons::overridden ||
-         status.latched != stored_.latched;
+  return !is_open_and_current() || stored_.overridden || status.latched != stored_.latched;
 }
 
 void StateMachine::note_cyclic_opening(reactor::Instant now) {
@@ -140,8 +143,7 @@ void StateMachine::note_cyclic_opening(reactor::Instant now) {
 }
 
 bool StateMachine::depends_on_time() const {
-  return !spec_.windows.empty() || spec_.consolidation_count > 1 ||
-         override_.mode != Override::Mode::None;
+  return !spec_.windows.empty() || spec_.consolidation_count > 1 || override_ != nullptr;
 }
 
 }  // namespace gates

@@ -38,7 +38,7 @@ class StateMachine {
   explicit StateMachine(bool cluster_scoped) : cluster_scoped_(cluster_scoped) {}
 
   /// Takes the status and override of a version of the gate.
-  void set_stored(Status status, Override override_);
+  void set_stored(const Status& status, Override override_);
 
   /// Takes a new spec, after `set_stored` for the same version.
   void set_spec(Spec spec, std::int64_t generation, reactor::Instant now);
@@ -62,7 +62,7 @@ class StateMachine {
   bool depends_on_time() const;
 
   const Spec& spec() const { return spec_; }
-  const Status& stored() const { return stored_; }
+  const StatusSummary& stored() const { return stored_; }
 
  private:
   /// Slows down a gate that keeps itself changing.
@@ -82,13 +82,15 @@ class StateMachine {
 
   Spec spec_;
   std::int64_t generation_ = -1;
-  Status stored_;
-  Override override_;
+  StatusSummary stored_;
+  /// Null if there is none, as on nearly every gate.
+  std::unique_ptr<Override> override_;
   Streak streak_;
   /// Until then, a new spec waits for its kinds to sync before it gets a status.
   reactor::Instant sync_deadline_;
   std::unique_ptr<Damper> damper_;
   bool cluster_scoped_;
+  bool stored_as_damped_ = false;
   /// The expression is Unknown only for want of a sync.
   bool syncing_ = true;
   /// A status that shows consolidation as served has been sent, and not yet seen stored.

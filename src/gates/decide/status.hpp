@@ -75,12 +75,13 @@ Status parse_status(const boost::json::value& gate);
 /// be merged into it.
 boost::json::object to_json(const Status& status);
 
-inline bool is_open(const Status& status) { return status.state == State::Opened; }
+/// This and `is_current` take a Status or a StatusSummary.
+bool is_open(const auto& status) { return status.state == State::Opened; }
 
 inline bool is_stalled(const Status& status) { return !status.stalled.empty(); }
 
 /// Whether it speaks of the spec at `generation`.
-inline bool is_current(const Status& status, std::int64_t generation) {
+bool is_current(const auto& status, std::int64_t generation) {
   return status.state != State::None && status.observed_generation == generation;
 }
 

@@ -25,7 +25,7 @@ k8s::Controller::Options Controller::options() {
 }
 
 void Controller::each_gate(
-    const std::function<void(const k8s::Identity&, const Status&)>& visit) const {
+    const std::function<void(const k8s::Identity&, const StatusSummary&)>& visit) const {
   for (const k8s::Controller* controller : {&namespaced_, &cluster_scoped_}) {
     controller->each([&](const k8s::ObjectReconciler& gate) {
       visit(gate.identity(), static_cast<const GateReconciler&>(gate).status());

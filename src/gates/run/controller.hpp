@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 
+#include "gates/decide/status_summary.hpp"
 #include "gates/run/graph.hpp"
 #include "k8s/runtime/controller.hpp"
 #include "targets/spec/policy.hpp"
@@ -32,7 +33,8 @@ class Controller {
   /// Whether the gate exists and belongs to this shard. `key` is as `k8s::object_key` makes it.
   bool serves(const std::string& key) const { return graph_.contains(key); }
 
-  void each_gate(const std::function<void(const k8s::Identity&, const Status&)>& visit) const;
+  void each_gate(
+      const std::function<void(const k8s::Identity&, const StatusSummary&)>& visit) const;
   const Transitions& transitions() const { return transitions_; }
 
  private:

@@ -76,7 +76,7 @@ void GateReconciler::observe() {
 /// Tells the gates that watch this one how far they can rely on its stored status.
 void GateReconciler::publish(const StateMachine::Decision& decision) {
   using enum Graph::Standing::Status;
-  const Status& stored = machine_.stored();
+  const StatusSummary& stored = machine_.stored();
   const auto support = targets_->support(inference(decision.grounds));
   Graph::Standing standing{Unsettled, stored.state, support.value_or(0), changed_at(),
                            decision.wake_at};
@@ -110,7 +110,7 @@ k8s::Reconciler::Write GateReconciler::write(const Status& status) {
   Write change = status_write(to_json(status));
   // None to Closed is not a transition, so it records no Event.
   const bool flips = is_open(status) != is_open(machine_.stored());
-  if (flips || (is_stalled(status) && !is_stalled(machine_.stored()))) {
+  if (flips || (is_stalled(status) && !machine_.stored().stall)) {
     change.on_reply = [this, status, flips](const k8s::Reply& reply) {
       if (!reply.ok()) return;
       if (flips) ++(is_open(status) ? gates_.transitions_.opened : gates_.transitions_.closed);

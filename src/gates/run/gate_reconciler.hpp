@@ -12,7 +12,7 @@ class GateReconciler final : public k8s::ObjectReconciler, targets::TargetSet::O
  public:
   GateReconciler(Controller& gates, k8s::Controller& controller, const k8s::Identity& id);
 
-  const Status& status() const { return machine_.stored(); }
+  const StatusSummary& status() const { return machine_.stored(); }
   Graph::Node& node() { return node_; }
 
  private:

@@ -67,13 +67,14 @@ Controller::Controller(Runtime& runtime, const Resource& resource, Options optio
 
 Controller::~Controller() = default;
 
-ObjectReconciler* Controller::find(const std::string& key) const {
-  const auto found = reconcilers_.find(key);
-  return found == reconcilers_.end() ? nullptr : found->second.get();
+ObjectReconciler* Controller::find(std::string_view key) const {
+  const std::size_t split = key.find('\0');
+  const auto found = reconcilers_.find(ByName::Name(key.substr(0, split), key.substr(split + 1)));
+  return found == reconcilers_.end() ? nullptr : found->get();
 }
 
 void Controller::each(const std::function<void(const ObjectReconciler&)>& visit) const {
-  for (const auto& [key, reconciler] : reconcilers_) visit(*reconciler);
+  for (const auto& reconciler : reconcilers_) visit(*reconciler);
 }
 
 void Controller::on_version(Informer& informer, const Projected& object, Informer::Origin origin) {
@@ -81,21 +82,25 @@ void Controller::on_version(Informer& informer, const Projected& object, Informe
   if (!(options_.wants ? options_.wants(object) : runtime_.is_in_shard(object))) {
     return on_removed(informer, id.ns, id.name);
   }
-  std::unique_ptr<ObjectReconciler>& reconciler = reconcilers_[object_key(id.ns, id.name)];
-  if (!reconciler || reconciler->identity().uid != id.uid) reconciler = options_.make(*this, id);
-  reconciler->take(object, origin);
-  if (has_synced()) reconciler->wake();
+  auto found = reconcilers_.find(ByName::Name(id.ns, id.name));
+  if (found == reconcilers_.end() || (*found)->identity().uid != id.uid) {
+    if (found != reconcilers_.end()) reconcilers_.erase(found);
+    found = reconcilers_.insert(options_.make(*this, id)).first;
+  }
+  (*found)->take(object, origin);
+  if (has_synced()) (*found)->wake();
 }
 
 void Controller::on_removed(Informer& /*informer*/, std::string_view ns, std::string_view name) {
-  if (!reconcilers_.empty()) reconcilers_.erase(object_key(ns, name));
+  const auto found = reconcilers_.find(ByName::Name(ns, name));
+  if (found != reconcilers_.end()) reconcilers_.erase(found);
 }
 
 /// Reconcilers subscribe to what they read. Starting them together lets the first list of each of
 /// those kinds keep the fields for all of them.
 void Controller::on_availability(Informer& informer) {
   if (!informer.synced()) return;
-  for (const auto& [key, reconciler] : reconcilers_) reconciler->wake();
+  for (const auto& reconciler : reconcilers_) reconciler->wake();
 }
 
 }  // namespace k8s

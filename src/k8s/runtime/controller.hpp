@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 #include <string>
-#include <unordered_map>
+#include <unordered_set>
 
 #include <boost/json/fwd.hpp>
 
@@ -72,12 +72,28 @@ class Controller final : Informer::Handler {
   std::size_t size() const { return reconcilers_.size(); }
 
   /// `key` is as `object_key` makes it. Null if the object is missing or belongs to another shard.
-  ObjectReconciler* find(const std::string& key) const;
+  ObjectReconciler* find(std::string_view key) const;
 
   void each(const std::function<void(const ObjectReconciler&)>& visit) const;
 
  private:
   friend class ObjectReconciler;
+
+  /// Finds a reconciler by the namespace and name that it holds, so that no key is stored beside
+  /// it.
+  struct ByName {
+    using is_transparent = void;
+    using Name = std::pair<std::string_view, std::string_view>;
+
+    static Name name(const Name& given) { return given; }
+    static Name name(const std::unique_ptr<ObjectReconciler>& one) {
+      return {one->identity().ns, one->identity().name};
+    }
+    std::size_t operator()(const auto& item) const {
+      return TextHash{}(name(item).first) * 31 + TextHash{}(name(item).second);
+    }
+    bool operator()(const auto& left, const auto& right) const { return name(left) == name(right); }
+  };
 
   void on_version(Informer& informer, const Projected& object, Informer::Origin origin) override;
   void on_removed(Informer& informer, std::string_view ns, std::string_view name) override;
@@ -87,7 +103,7 @@ class Controller final : Informer::Handler {
   Options options_;
   Projection projection_;
   Informer informer_;
-  std::unordered_map<std::string, std::unique_ptr<ObjectReconciler>> reconcilers_;
+  std::unordered_set<std::unique_ptr<ObjectReconciler>, ByName, ByName> reconcilers_;
 };
 
 }  // namespace k8s

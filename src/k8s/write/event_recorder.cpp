@@ -38,8 +38,11 @@ void EventRecorder::record(Event event) {
     queue_.pop_front();
     ++dropped_;
   }
-  event.note = reactor::shorten(event.note, 1024);
-  queue_.push_back({std::move(event), loop_.wall_now(), loop_.now(), loop_.random()});
+  const Identity& about = event.regarding;
+  std::string text = fmt::format("{1}{0}{2}{0}{3}{0}{4}", '\0', about.ns, about.name, about.uid,
+                                 reactor::shorten(event.note, 1024));
+  queue_.push_back({event.kind, event.action, event.reason, std::move(text), event.warning,
+                    loop_.wall_now(), loop_.now(), loop_.random()});
   wake_.notify();
 }
 
@@ -88,8 +91,12 @@ bool EventRecorder::should_wait() const {
 
 Request EventRecorder::to_request(const Queued& queued) const {
   static const Resource events{{"events.k8s.io/v1", "Event"}, "events", true};
-  const Event& event = queued.event;
-  const Identity& about = event.regarding;
+  std::string_view note = queued.text;
+  Identity about;
+  for (std::string* part : {&about.ns, &about.name, &about.uid}) {
+    *part = note.substr(0, note.find('\0'));
+    note.remove_prefix(part->size() + 1);
+  }
   // Events about cluster-scoped objects are accepted only here.
   const std::string ns = about.ns.empty() ? "default" : about.ns;
   std::string stem = about.name.substr(0, 230);
@@ -98,15 +105,15 @@ Request EventRecorder::to_request(const Queued& queued) const {
   boost::json::object body{{"apiVersion", events.kind.api_version},
                            {"kind", events.kind.name},
                            {"eventTime", format_micro_time(queued.at)},
-                           {"type", event.warning ? "Warning" : "Normal"},
-                           {"action", event.action},
-                           {"reason", event.reason},
-                           {"note", event.note},
+                           {"type", queued.warning ? "Warning" : "Normal"},
+                           {"action", queued.action},
+                           {"reason", queued.reason},
+                           {"note", note},
                            {"reportingController", "gate.sh/gate-operator"},
                            {"reportingInstance", instance_}};
   body["metadata"] = {{"name", fmt::format("{}.{:016x}", stem, queued.id)}, {"namespace", ns}};
-  body["regarding"] = {{"apiVersion", event.kind->api_version},
-                       {"kind", event.kind->name},
+  body["regarding"] = {{"apiVersion", queued.kind->api_version},
+                       {"kind", queued.kind->name},
                        {"namespace", about.ns},
                        {"name", about.name},
                        {"uid", about.uid}};

@@ -32,7 +32,13 @@ class EventRecorder {
 
  private:
   struct Queued {
-    Event event;
+    const Kind* kind;
+    std::string_view action;
+    std::string_view reason;
+    /// The namespace, name, uid and note, each but the last ended by a zero byte. A first start
+    /// fills the queue, and one string takes half the memory of four.
+    std::string text;
+    bool warning;
     reactor::WallTime at;
     reactor::Instant since;
     std::uint64_t id;

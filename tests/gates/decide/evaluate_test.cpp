@@ -43,6 +43,7 @@ struct GateRun {
     if (!last.awaits_sync) {
       stored = parse_status(boost::json::object{{"status", to_json(status)}});
       EXPECT_TRUE(stored == status) << "the status does not survive being stored";
+      EXPECT_TRUE(StatusSummary(stored).describes(status));
       const Situation again{spec,  cluster_scoped, generation, override_,
                             views, stored,         now,        true_for};
       EXPECT_TRUE(evaluate(again).status == stored) << "a restart would rewrite the status";

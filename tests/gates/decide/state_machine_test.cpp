@@ -21,7 +21,7 @@ struct StateMachineTest : testing::Test {
 
   void annotate(const std::string& annotations) {
     override_ = parse_override(flow_yaml("metadata: {annotations: {" + annotations + "}}"));
-    machine.set_stored(machine.stored(), override_);
+    machine.set_stored(stored, override_);
   }
 
   /// Shows the machine its target, as `view_for` spells it, and lets it decide.
@@ -38,7 +38,7 @@ struct StateMachineTest : testing::Test {
     const StateMachine::Decision decision = see(letter);
     if (!decision.write) return "-";
     machine.note_sent(*decision.write);
-    machine.set_stored(*decision.write, override_);
+    machine.set_stored(stored = *decision.write, override_);
     return (decision.is_act ? "!" : "") + std::string(to_string(decision.write->state));
   }
 
@@ -50,6 +50,7 @@ struct StateMachineTest : testing::Test {
   StateMachine machine{false};
   StateMachine::Time time{reactor::Instant(24h), noon};
   Override override_;
+  Status stored;
   std::vector<targets::TargetView> views;
 };
 
@@ -152,7 +153,7 @@ TEST_F(StateMachineTest, AGateThatKeepsItselfChangingIsDampedButStillClosesAtOnc
     EXPECT_EQ(step('F'), "Closed");
   }
   EXPECT_EQ(openings, 5);
-  EXPECT_NE(machine.stored().message.find("damped"), std::string::npos);
+  EXPECT_NE(stored.message.find("damped"), std::string::npos);
   pass(2s);
   EXPECT_EQ(step('T'), "!Opened");
 }
