@@ -164,8 +164,12 @@ TargetSet::Answer TargetSet::confirm(const Claim& claim) {
     waiter.wake = [this] { owner_.on_confirmation(); };
     const Upstream::Trace trace = context_.upstream.trace(*this, *mask, waiter);
     if (!trace.doubt) {
-      if (claim.objects.empty() && is_recent_snapshot(trace, claim.since)) return Proof(false);
-      return confirm_by_reading(claim, *mask, trace);
+      if (!claim.objects.empty() || !is_recent_snapshot(trace, claim.since)) {
+        return confirm_by_reading(claim, *mask, trace);
+      }
+      // At a first start, every gate would otherwise hold one while it waits for the writer.
+      attempt_.reset();
+      return Proof(false);
     }
     // The conclusion may follow from the other targets too.
     usable &= ~only(trace.doubted);
