@@ -19,7 +19,8 @@ Exit run_eval(const Options& options) {
   } else {
     print_document(explain::as_list(all), options.output);
   }
-  return std::ranges::all_of(all, gates::is_open, &explain::Gate::status) ? Exit::Yes : Exit::No;
+  const auto is_open = [](const explain::Gate& gate) { return gates::is_open(gate.status); };
+  return std::ranges::all_of(all, is_open) ? Exit::Yes : Exit::No;
 }
 
 }  // namespace cli
