@@ -58,7 +58,7 @@ def page() -> str:
     folder = ROOT / "src/targets/catalogue"
     files = [(yaml.safe_load(path.read_text()), path) for path in folder.glob("*.yaml")]
     lines = [HEAD]
-    for file, path in sorted(files, key=lambda pair: pair[0]["project"].lower()):
+    for file, path in sorted(files, key=lambda pair: str(pair[0]["project"]).lower()):
         lines += [f"## [{file['project']}](../{path.relative_to(ROOT)})", ""]
         lines += ["| Kinds | Ready | In progress | Failed |", "| --- | --- | --- | --- |"]
         lines += [*rows(file["rules"]), ""]

@@ -13,7 +13,9 @@ inline constexpr std::size_t max_depth = 100;
 inline constexpr std::int64_t max_cost = 250'000;
 
 inline constexpr std::size_t max_pattern_bytes = 256;
-inline constexpr std::int64_t max_pattern_memory = 64 << 10;
+inline constexpr std::int64_t max_pattern_memory = 32 << 10;
+/// Classes such as `\pL` in one pattern. RE2 takes a quarter of a millisecond to parse each.
+inline constexpr std::size_t max_unicode_classes = 2;
 /// Regular expressions written out in one expression.
 inline constexpr std::size_t max_patterns = 8;
 

@@ -73,7 +73,9 @@ TEST(Limits, LengthAndDepthAreBounded) {
   }
   EXPECT_EQ(result_of(repeated("false||", 500) + "true"), "bool true");
   EXPECT_THAT(result_of(repeated("a.matches('b')||", 9) + "true"), HasSubstr("limit of 8"));
-  EXPECT_THAT(result_of(R"('a'.matches(r'\pL{50}'))"), HasSubstr("limit of 64 KiB"));
+  EXPECT_THAT(result_of(R"('a'.matches(r'\pL{50}'))"), HasSubstr("limit of 32 KiB"));
+  EXPECT_THAT(result_of(R"('a'.matches(r'[\pL\pN\PS]'))"), HasSubstr("2 Unicode classes"));
+  EXPECT_EQ(result_of(R"('é1'.matches(r'^[\pL\pN]+$'))"), "bool true");
 }
 
 TEST(Limits, NothingAbsorbsACostOverTheLimit) {

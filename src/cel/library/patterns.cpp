@@ -31,6 +31,14 @@ reactor::Result<std::shared_ptr<const re2::RE2>> compile_pattern(std::string_vie
     return reactor::Error{
         fmt::format("the pattern is longer than the limit of {} bytes", max_pattern_bytes)};
   }
+  std::size_t classes = 0;
+  for (std::size_t at = 0; at + 1 < pattern.size(); ++at) {
+    if (pattern[at] == '\\' && (pattern[at + 1] == 'p' || pattern[at + 1] == 'P')) ++classes;
+  }
+  if (classes > max_unicode_classes) {
+    return reactor::Error{
+        fmt::format("the pattern is past the limit of {} Unicode classes", max_unicode_classes)};
+  }
   re2::RE2::Options options(re2::RE2::Quiet);
   options.set_max_mem(max_pattern_memory);
   options.set_never_capture(true);

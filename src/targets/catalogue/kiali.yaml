@@ -4,4 +4,7 @@ rules:
   - group: kiali.io
     kinds: [Kiali, OSSMConsole]
     inProgress: condition('Failure').status == 'True'
-    ready: condition('Running').status == 'True' && condition('Running').reason == 'Successful'
+    ready: >-
+      condition('Running').status == 'True' &&
+      condition('Running').reason == 'Successful' &&
+      condition('Successful').status in ['', 'True']

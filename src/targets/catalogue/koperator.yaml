@@ -4,6 +4,10 @@ rules:
     kinds: [KafkaCluster]
     ready: >-
       self.?status.state.orValue('') == 'ClusterRunning' &&
-      size(self.?status.brokersState.orValue({})) >= size(self.?spec.brokers.orValue([])) &&
-      self.?status.brokersState.orValue({}).all(id,
-      status.brokersState[id].?configurationState.orValue('') == 'ConfigInSync')
+      self.?status.cruiseControlTopicStatus.orValue('') != 'CruiseControlTopicNotReady' &&
+      size(self.?status.brokersState.orValue({})) == size(self.?spec.brokers.orValue([])) &&
+      self.?status.brokersState.orValue({}).map(id, status.brokersState[id]).all(broker,
+      broker.?configurationState.orValue('') == 'ConfigInSync' &&
+      broker.?perBrokerConfigurationState.orValue('') in ['', 'PerBrokerConfigInSync'] &&
+      broker.?rackAwarenessState.orValue('') != 'WaitingForRackAwareness' &&
+      broker.?gracefulActionState.cruiseControlState.orValue('Succeeded').endsWith('Succeeded'))

@@ -6,28 +6,42 @@ rules:
     failed: self.?status.phase.orValue('') == 'Failed'
     ready: >-
       self.?status.phase.orValue('') == 'Running' &&
+      condition('Configured').status == 'True' &&
       condition('Deployed').status == 'True' &&
+      condition('DaemonServiceHealthy').status == 'True' &&
       condition('VerticesHealthy').status == 'True' &&
       self.?status.conditions.orValue([]).all(c, c.status == 'True')
     message: status.message
   - group: numaflow.numaproj.io
-    kinds: [MonoVertex, Vertex]
+    kinds: [MonoVertex]
+    inProgress: self.?spec.lifecycle.desiredPhase.orValue('') == 'Paused'
+    failed: self.?status.phase.orValue('') == 'Failed'
+    ready: >-
+      self.?status.phase.orValue('') == 'Running' &&
+      condition('Deployed').status == 'True' &&
+      condition('DaemonHealthy').status == 'True' &&
+      condition('PodsHealthy').status == 'True' &&
+      self.?status.currentHash.orValue('') == self.?status.updateHash.orValue('') &&
+      self.?status.conditions.orValue([]).all(c, c.status == 'True')
+    message: status.message
+  - group: numaflow.numaproj.io
+    kinds: [Vertex]
     inProgress: self.?spec.lifecycle.desiredPhase.orValue('') == 'Paused'
     failed: self.?status.phase.orValue('') == 'Failed'
     ready: >-
       self.?status.phase.orValue('') == 'Running' &&
       condition('Deployed').status == 'True' &&
       condition('PodsHealthy').status == 'True' &&
+      self.?status.currentHash.orValue('') == self.?status.updateHash.orValue('') &&
       self.?status.conditions.orValue([]).all(c, c.status == 'True')
     message: status.message
   - group: numaflow.numaproj.io
     kinds: [InterStepBufferService]
-    inProgress: self.?spec.lifecycle.desiredPhase.orValue('') == 'Paused'
     failed: self.?status.phase.orValue('') == 'Failed'
     ready: >-
       self.?status.phase.orValue('') == 'Running' &&
-      condition('Deployed').status == 'True' &&
       condition('Configured').status == 'True' &&
+      condition('Deployed').status == 'True' &&
       self.?status.conditions.orValue([]).all(c, c.status == 'True')
     message: status.message
   - group: numaplane.numaproj.io

@@ -1,5 +1,7 @@
 project: OpenKruise
 rules:
+  # Kruise runs a canary by setting a partition, so one that has only reached its partition is not
+  # ready. The same goes for its StatefulSet.
   - group: apps.kruise.io
     kinds: [CloneSet]
     inProgress: >-
@@ -10,8 +12,7 @@ rules:
       has(self.?status.observedGeneration) &&
       self.?status.replicas.orValue(0) == self.?spec.replicas.orValue(1) &&
       self.?status.availableReplicas.orValue(0) == self.?spec.replicas.orValue(1) &&
-      self.?status.updatedReadyReplicas.orValue(0) >=
-      self.?status.expectedUpdatedReplicas.orValue(self.?spec.replicas.orValue(1))
+      self.?status.updatedReadyReplicas.orValue(0) == self.?spec.replicas.orValue(1)
   - group: apps.kruise.io
     kinds: [StatefulSet]
     inProgress: self.?spec.updateStrategy.rollingUpdate.paused.orValue(false)
@@ -20,8 +21,7 @@ rules:
       self.?status.replicas.orValue(0) == self.?spec.replicas.orValue(1) &&
       self.?status.readyReplicas.orValue(0) == self.?spec.replicas.orValue(1) &&
       (self.?spec.updateStrategy.type.orValue('') == 'OnDelete' ||
-      self.?status.updatedReplicas.orValue(0) >= self.?spec.replicas.orValue(1) -
-      self.?spec.updateStrategy.rollingUpdate.partition.orValue(0))
+      self.?status.updatedReplicas.orValue(0) == self.?spec.replicas.orValue(1))
   - group: apps.kruise.io
     kinds: [DaemonSet]
     inProgress: self.?spec.updateStrategy.rollingUpdate.paused.orValue(false)

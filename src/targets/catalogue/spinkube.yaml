@@ -8,4 +8,4 @@ rules:
       condition('Available').status == 'True' &&
       condition('Progressing').reason == 'NewReplicaSetAvailable' &&
       (self.?spec.enableAutoscaling.orValue(false) ||
-      self.?status.readyReplicas.orValue(0) >= self.?spec.replicas.orValue(0))
+      self.?status.readyReplicas.orValue(0) == self.?spec.replicas.orValue(1))

@@ -32,12 +32,12 @@ const Words failed_words{"Failed", "Failure"};
 
 /// A word or a condition's type that ends in one of these is about trouble, or work under way.
 const Words unready_endings{
-    "Error",       "Errors",      "ErrorOccurred", "Failed",        "Failure",   "Degraded",
-    "Unhealthy",   "Unavailable", "Invalid",       "NotReady",      "Stalled",   "Recoverable",
-    "Suspended",   "Paused",      "Stopped",       "Hibernated",    "Pending",   "InProgress",
-    "Reconciling", "Creating",    "Initializing",  "Provisioning",  "Deploying", "Updating",
-    "Upgrading",   "Restarting",  "RollingOut",    "RollingUpdate", "ScalingUp", "ScalingDown",
-    "Deleting",    "Terminating"};
+    "Error",       "Errors",      "ErrorOccurred", "Failed",       "Failure",       "Degraded",
+    "Unhealthy",   "Unavailable", "Invalid",       "NotReady",     "Stalled",       "Recoverable",
+    "Mismatch",    "Suspended",   "Paused",        "Stopped",      "Hibernated",    "Pending",
+    "InProgress",  "Reconciling", "Creating",      "Initializing", "Provisioning",  "Deploying",
+    "Updating",    "Upgrading",   "Restarting",    "RollingOut",   "RollingUpdate", "ScalingUp",
+    "ScalingDown", "Deleting",    "Terminating"};
 
 bool is_one_of(std::string_view word, Words words) {
   return std::ranges::any_of(words, [&](auto other) { return equal_ignoring_case(word, other); });

@@ -6,6 +6,7 @@ passes:
 waits:
   new: {with: {status: null}}
   pending: {with: {status: {statuses: {gloo-system: {state: Pending}}}}}
+  its proxy is pending: {with: {status: {statuses: {gloo-system: {subresourceStatuses: {proxy: {state: Pending}}}}}}}
   a warning from one of two: {with: {status: {statuses: {other: {state: Warning}}}}}
 fails:
   rejected: {with: {status: {statuses: {gloo-system: {state: 2}}}}}
@@ -18,6 +19,7 @@ passes:
 waits:
   new: {with: {status: null}}
   pending: {with: {status: {statuses: {gloo-system: {state: Pending}}}}}
+  its proxy is pending: {with: {status: {statuses: {gloo-system: {subresourceStatuses: {proxy: {state: Pending}}}}}}}
   a warning from one of two: {with: {status: {statuses: {other: {state: Warning}}}}}
 fails:
   rejected: {with: {status: {statuses: {gloo-system: {state: 2}}}}}

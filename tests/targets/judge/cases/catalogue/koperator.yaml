@@ -6,4 +6,6 @@ waits:
   new: {with: {status: null}}
   upgrading: {with: {status: {state: ClusterRollingUpgrading}}}
   a broker is behind: {with: {status: {brokersState: {"0": {configurationState: ConfigOutOfSync}}}}}
+  rebalancing: {with: {status: {brokersState: {"0": {gracefulActionState: {cruiseControlState: GracefulUpscaleRunning}}}}}}
+  a broker is being removed: {with: {spec: {brokers: []}}}
   a broker is added: {with: {spec: {brokers: [{id: 0}, {id: 1}]}}}

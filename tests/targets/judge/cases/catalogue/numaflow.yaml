@@ -1,33 +1,45 @@
 kind: numaflow.numaproj.io/v1alpha1/Pipeline
-object: {status: {phase: Running, conditions: [{type: Deployed, status: "True"}, {type: VerticesHealthy, status: "True"}]}}
+object: {status: {phase: Running, conditions: [{type: Configured, status: "True"}, {type: Deployed, status: "True"}, {type: DaemonServiceHealthy, status: "True"}, {type: VerticesHealthy, status: "True"}]}}
 passes:
   healthy: {}
 waits:
   new: {with: {status: null}}
-  updating: {with: {status: {conditions: [{type: Deployed, status: "True"}, {type: VerticesHealthy, status: "False"}]}}}
+  unhealthy: {with: {status: {conditions: [{type: Configured, status: "True"}, {type: Deployed, status: "True"}, {type: DaemonServiceHealthy, status: "True"}, {type: VerticesHealthy, status: "False"}]}}}
   pausing: {with: {spec: {lifecycle: {desiredPhase: Paused}}}}
 fails:
   failed: {with: {status: {phase: Failed}}}
 ---
 kind: numaflow.numaproj.io/v1alpha1/MonoVertex
+object: {status: {phase: Running, conditions: [{type: Deployed, status: "True"}, {type: DaemonHealthy, status: "True"}, {type: PodsHealthy, status: "True"}]}}
+passes:
+  healthy: {}
+waits:
+  new: {with: {status: null}}
+  unhealthy: {with: {status: {conditions: [{type: Deployed, status: "True"}, {type: DaemonHealthy, status: "True"}, {type: PodsHealthy, status: "False"}]}}}
+  rolling: {with: {status: {currentHash: a, updateHash: b}}}
+  pausing: {with: {spec: {lifecycle: {desiredPhase: Paused}}}}
+fails:
+  failed: {with: {status: {phase: Failed}}}
+---
+kind: numaflow.numaproj.io/v1alpha1/Vertex
 object: {status: {phase: Running, conditions: [{type: Deployed, status: "True"}, {type: PodsHealthy, status: "True"}]}}
 passes:
   healthy: {}
 waits:
   new: {with: {status: null}}
-  updating: {with: {status: {conditions: [{type: Deployed, status: "True"}, {type: PodsHealthy, status: "False"}]}}}
+  unhealthy: {with: {status: {conditions: [{type: Deployed, status: "True"}, {type: PodsHealthy, status: "False"}]}}}
+  rolling: {with: {status: {currentHash: a, updateHash: b}}}
   pausing: {with: {spec: {lifecycle: {desiredPhase: Paused}}}}
 fails:
   failed: {with: {status: {phase: Failed}}}
 ---
 kind: numaflow.numaproj.io/v1alpha1/InterStepBufferService
-object: {status: {phase: Running, conditions: [{type: Deployed, status: "True"}, {type: Configured, status: "True"}]}}
+object: {status: {phase: Running, conditions: [{type: Configured, status: "True"}, {type: Deployed, status: "True"}]}}
 passes:
   healthy: {}
 waits:
   new: {with: {status: null}}
-  updating: {with: {status: {conditions: [{type: Deployed, status: "True"}, {type: Configured, status: "False"}]}}}
-  pausing: {with: {spec: {lifecycle: {desiredPhase: Paused}}}}
+  unhealthy: {with: {status: {conditions: [{type: Configured, status: "True"}, {type: Deployed, status: "False"}]}}}
 fails:
   failed: {with: {status: {phase: Failed}}}
 ---

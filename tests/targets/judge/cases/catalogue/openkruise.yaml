@@ -2,7 +2,6 @@ kind: apps.kruise.io/v1alpha1/CloneSet
 object: {spec: {replicas: 2}, status: {observedGeneration: 2, replicas: 2, availableReplicas: 2, updatedReadyReplicas: 2}}
 passes:
   healthy: {}
-  up to its partition: {with: {status: {updatedReadyReplicas: 1, expectedUpdatedReplicas: 1}}}
 waits:
   new: {with: {status: null}}
   updating: {with: {status: {updatedReadyReplicas: 1}}}
@@ -13,10 +12,9 @@ kind: apps.kruise.io/v1beta1/StatefulSet
 object: {spec: {replicas: 2}, status: {observedGeneration: 2, replicas: 2, readyReplicas: 2, updatedReplicas: 2}}
 passes:
   healthy: {}
-  up to its partition: {with: {spec: {updateStrategy: {rollingUpdate: {partition: 1}}}, status: {updatedReplicas: 1}}}
 waits:
   new: {with: {status: null}}
-  updating: {with: {status: {updatedReplicas: 1}}}
+  at its partition: {with: {spec: {updateStrategy: {rollingUpdate: {partition: 1}}}, status: {updatedReplicas: 1}}}
   paused: {with: {spec: {updateStrategy: {rollingUpdate: {paused: true}}}}}
 ---
 kind: apps.kruise.io/v1alpha1/DaemonSet
