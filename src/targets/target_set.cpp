@@ -22,6 +22,8 @@ namespace {
 constexpr reactor::Budget::Rate confirmation_rate{.burst = 8, .refill = 250ms};
 /// Past this many selections of one kind, a confirmation reads their namespace or the whole kind.
 constexpr std::size_t max_selections_per_kind = 256;
+/// No restore of etcd is over this soon.
+constexpr reactor::Duration shortest_restore = 10s;
 /// Nothing tells when a graph that is too large has shrunk.
 constexpr reactor::Duration too_many_recheck = 30s;
 
@@ -89,6 +91,7 @@ struct TargetSet::Attempt {
   std::optional<Confirmation> confirmation;
   /// The targets that `confirmation` is about.
   TargetMask mask = 0;
+  reactor::Instant confirming_since;
   unsigned failures = 0;
   reactor::Instant not_before;
   reactor::Alarm retry;
@@ -164,7 +167,8 @@ TargetSet::Answer TargetSet::confirm(const Claim& claim) {
     waiter.wake = [this] { owner_.on_confirmation(); };
     const Upstream::Trace trace = context_.upstream.trace(*this, *mask, waiter);
     if (!trace.doubt) {
-      if (!claim.objects.empty() || !is_recent_snapshot(trace, claim.since)) {
+      if (!claim.objects.empty() ||
+          !is_recent_snapshot(trace, std::max(claim.since, last_outage()))) {
         return confirm_by_reading(claim, *mask, trace);
       }
       // At a first start, every gate would otherwise hold one while it waits for the writer.
@@ -202,6 +206,11 @@ TargetSet::Answer TargetSet::confirm_by_reading(const Claim& claim, TargetMask m
   const reactor::Tick since = std::max(claim.since, trace.changed_at);
   // Reads prove nothing about an answer that has changed since they were asked for.
   if (confirmation && (confirmation->since() < since || attempt.mask != mask)) confirmation.reset();
+  // Nor do they outlast an outage, in which etcd may have been restored behind a silent watch.
+  if (confirmation && confirmation->since() < last_outage() &&
+      now - attempt.confirming_since > shortest_restore) {
+    confirmation.reset();
+  }
 
   if (!confirmation) {
     const reactor::Instant allowed = std::max(attempt.not_before, confirmations_.next());
@@ -211,8 +220,9 @@ TargetSet::Answer TargetSet::confirm_by_reading(const Claim& claim, TargetMask m
     }
     confirmations_.spend(now, confirmation_rate);
     attempt.mask = mask;
+    attempt.confirming_since = now;
     confirmation.emplace(loop(), context_.runtime.cache(), dependencies_of(trace, claim.objects),
-                         since, [this] { owner_.on_confirmation(); });
+                         std::max(since, last_outage()), [this] { owner_.on_confirmation(); });
   }
   if (confirmation->state() == Done) return Proof(trace.cyclic);
   if (confirmation->state() == Failed) {

@@ -221,6 +221,8 @@ void Network::dial(const CallPtr& call) {
   std::size_t& most = call->selection ? most_selections_ : most_connections_;
   most = std::max(most, alike);
   if (call->selection) ++selections_;
+  const bool probe = call->route.discovery || call->route.api_version.empty();
+  if (probe && loop_.now() >= restarting_until_) ++probes_;
   const bool write = call->request.method != "GET";
   later(latency() + (write ? faults.slow_writes : 0s), [this, call] { arrive(call); });
 }

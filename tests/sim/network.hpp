@@ -86,6 +86,9 @@ class Network {
   /// How many of the requests were lists with a selector.
   std::size_t selections() const { return selections_; }
 
+  /// How many were discovery or `/readyz`, sent while the server was up.
+  std::size_t probes() const { return probes_; }
+
   /// The most lists with a selector that one process has had open for one kind.
   std::size_t most_selections() const { return most_selections_; }
 
@@ -125,6 +128,7 @@ class Network {
   std::size_t healings_ = 0;
   std::size_t requests_ = 0;
   std::size_t selections_ = 0;
+  std::size_t probes_ = 0;
   std::size_t most_selections_ = 0;
   std::size_t most_connections_ = 0;
 };

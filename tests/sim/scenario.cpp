@@ -24,6 +24,8 @@ struct Allowance {
   Duration interval;
 };
 constexpr Allowance selection_allowance{100, 125ms};
+/// Confirming that a kind is not served takes eight, and a restless cycle keeps confirming.
+constexpr Allowance probe_allowance{200, 25ms};
 constexpr Allowance other_allowance{150, 125ms};
 
 /// Churn and faults; then recovery; then an outage or restart alone; then an empty cluster.
@@ -206,6 +208,7 @@ class GateScenario {
   void pass(Duration span) {
     const std::size_t requests_before = network_.requests();
     const std::size_t selections_before = network_.selections();
+    const std::size_t probes_before = network_.probes();
     world_.loop.advance(span);
     const auto check = [&](std::size_t made, Allowance allowance, std::string_view what) {
       if (made <= (world_.rival ? 2 : 1) * (allowance.burst + span / allowance.interval)) return;
@@ -213,7 +216,9 @@ class GateScenario {
     };
     const std::size_t selections = network_.selections() - selections_before;
     check(selections, selection_allowance, "lists with a selector");
-    check(network_.requests() - requests_before - selections, other_allowance, "requests");
+    const std::size_t probes = network_.probes() - probes_before;
+    check(probes, probe_allowance, "probes");
+    check(network_.requests() - requests_before - selections - probes, other_allowance, "requests");
   }
 
   World world_;

@@ -158,8 +158,8 @@ Task<Syncer::Step> Syncer::watch() {
   co_return machine_.watch_ended({lasted, ended.progressed, lasted >= length + watch_grace});
 }
 
-/// A watch that was cut may have outlasted a restore of etcd, and one resumed from a revision that
-/// the server has lost stays silent. Any read tells, so this asks for a name that finds nothing.
+/// A watch that the server did not end may have outlasted a restore of etcd, and one resumed from a
+/// lost revision stays silent. Any read tells, so this asks for a name that finds nothing.
 void Syncer::check_revision() {
   const Cache::Scope& scope = cache_.scope_;
   if (!scope.ns.empty() || !scope.name.empty()) return;
@@ -267,6 +267,7 @@ void Syncer::on_consumers() {
   // Whole objects must come from the very next event on. The new watch resumes where this one is.
   if (watch_ && watch_->detail == Store::Detail::Metadata &&
       stream_.detail() == Store::Detail::Whole) {
+    check_revision();
     return restart({Action::Watch});
   }
   schedule_interruption();

@@ -11,6 +11,9 @@ namespace {
 /// How many Events one object may have.
 constexpr reactor::Budget::Rate event_rate{.burst = 25, .refill = std::chrono::seconds(10)};
 
+/// Two operators whose caches differ would otherwise overwrite each other's message without pause.
+constexpr reactor::Duration rival_pause = std::chrono::seconds(2);
+
 }  // namespace
 
 struct Reconciler::InFlight {
@@ -42,20 +45,26 @@ void Reconciler::wake_at(reactor::Instant when, reactor::WallTime or_when) {
   deadline_->set(when);
 }
 
+void Reconciler::request_write(Writer::Priority priority) {
+  if (priority == Writer::Priority::State || !rival_ || !rival_->is_set()) slot_.request(priority);
+}
+
 void Reconciler::record(Event event) {
   if (events_.try_spend(loop().now(), event_rate)) runtime_.events().record(std::move(event));
 }
 
 void Reconciler::note_watched_status(const Kind& kind, const Identity& id) {
-  if (std::exchange(outcome_unknown_, false) || reported_rival_ || !is_leading()) return;
+  if (std::exchange(outcome_unknown_, false) || !is_leading()) return;
   Event event{.kind = &kind, .regarding = id, .action = "Reconcile", .reason = "WriterConflict"};
   if (!in_flight_) return report_rival(std::move(event));
   in_flight_->rival = std::move(event);
 }
 
 void Reconciler::report_rival(Event event) {
+  if (rival_) return rival_->set(loop().now() + rival_pause);
   if (runtime_.tolerates_foreign_write()) return;
-  reported_rival_ = event.warning = true;
+  rival_ = std::make_unique<reactor::Alarm>(loop(), [this] { wake(); });
+  event.warning = true;
   event.note =
       "another operator writes this status too; check that no two shard selectors match the "
       "object, "

@@ -51,7 +51,8 @@ class Reconciler : reactor::Scheduler::Job, Writer::Source {
   /// Replaces the deadline. It is the sooner of the two.
   void wake_at(reactor::Instant when, reactor::WallTime or_when = reactor::WallTime::max());
 
-  void request_write(Writer::Priority priority) { slot_.request(priority); }
+  /// While another operator writes the same status, changes of message are spaced out.
+  void request_write(Writer::Priority priority);
   bool is_writing() const { return in_flight_ != nullptr; }
 
   /// False on a standby.
@@ -80,13 +81,14 @@ class Reconciler : reactor::Scheduler::Job, Writer::Source {
   reactor::Routine routine_ = reconcile_for_ever();
   std::unique_ptr<reactor::Alarm> deadline_;
   std::unique_ptr<InFlight> in_flight_;
+  /// Made once another operator has been seen to write the status. It is set while messages wait.
+  std::unique_ptr<reactor::Alarm> rival_;
   Writer::Slot slot_;
   reactor::Budget events_;
   /// The status code of the last write if it failed, so that a lasting failure is logged once.
   std::optional<std::int16_t> last_failure_;
   /// A write got no clear answer, so the next new status may be its work.
   bool outcome_unknown_ = false;
-  bool reported_rival_ = false;
 };
 
 /// The write that replaces the status of this version of an object.

@@ -213,6 +213,7 @@ void Writer::note_outcome(const Reply& reply) {
     retries_paused_until_ = {};
     return;
   }
+  if (reply.code == 0 || failures_ > 0) last_outage_ = loop_.tick();
   const reactor::Duration pause = backoff(loop_, ++failures_, 20ms, 2s);
   retries_paused_until_ = loop_.now() + pause;
   if (reply.code == 429) {

@@ -103,6 +103,9 @@ class Writer {
   std::size_t queued() const { return queued_; }
   std::size_t in_flight() const;
 
+  /// When writes last looked as they do while the server is away: no answer, or failures in a row.
+  reactor::Tick last_outage() const { return last_outage_; }
+
   /// When a write last began or ended.
   reactor::Instant last_active() const { return last_active_; }
 
@@ -132,6 +135,7 @@ class Writer {
   reactor::Instant all_paused_until_;
   reactor::Instant retries_paused_until_;
   reactor::Instant last_active_;
+  reactor::Tick last_outage_ = 0;
   reactor::Alarm unpause_;
   std::unique_ptr<Workers> workers_;
 };
