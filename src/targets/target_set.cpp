@@ -22,8 +22,6 @@ namespace {
 constexpr reactor::Budget::Rate confirmation_rate{.burst = 8, .refill = 250ms};
 /// Past this many selections of one kind, a confirmation reads their namespace or the whole kind.
 constexpr std::size_t max_selections_per_kind = 256;
-/// No restore of etcd is over this soon.
-constexpr reactor::Duration shortest_restore = 10s;
 /// Nothing tells when a graph that is too large has shrunk.
 constexpr reactor::Duration too_many_recheck = 30s;
 
@@ -208,7 +206,7 @@ TargetSet::Answer TargetSet::confirm_by_reading(const Claim& claim, TargetMask m
   if (confirmation && (confirmation->since() < since || attempt.mask != mask)) confirmation.reset();
   // Nor do they outlast an outage, in which etcd may have been restored behind a silent watch.
   if (confirmation && confirmation->since() < last_outage() &&
-      now - attempt.confirming_since > shortest_restore) {
+      now - attempt.confirming_since > k8s::shortest_restore) {
     confirmation.reset();
   }
 

@@ -23,6 +23,9 @@ class KindWatcher;
 class Stream;
 class Syncer;
 
+/// No restore of etcd is over this soon.
+inline constexpr reactor::Duration shortest_restore = std::chrono::seconds(10);
+
 /// Keeps one list-and-watch stream for each kind that somebody reads. A stream starts with its
 /// first consumer and stops soon after its last. Consumers must be gone before the cache is.
 class Cache {
@@ -62,6 +65,8 @@ class Cache {
   reactor::Loop& loop_;
   Client& client_;
   Scope scope_;
+  /// When a kind last lost its sync, or got it back.
+  reactor::Instant last_trouble_;
   std::unique_ptr<reactor::TaskGroup> tasks_;
   std::map<Kind, std::shared_ptr<Syncer>> syncers_;
   std::unique_ptr<KindWatcher> kind_watcher_;

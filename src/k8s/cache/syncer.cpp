@@ -120,6 +120,7 @@ Task<Syncer::Step> Syncer::fetch_list() {
 
   if (!listed.reply.ok()) co_return fail(Action::List, listed.reply);
   ++lists_;
+  heard_at_ = loop_.now();
   version_ = listed.resource_version;
   stream_.publish_list(version_, machine_.watchable());
   co_return machine_.listed();
@@ -134,6 +135,7 @@ Task<Syncer::Step> Syncer::watch() {
   Request request = watch_request(length);
   request.sink = [&](std::string_view bytes) {
     if (epoch != epoch_) return false;
+    heard_at_ = loop_.now();
     if (!std::exchange(watch_->accepted, true)) {
       machine_.watch_accepted();
       publish_availability();
@@ -153,18 +155,26 @@ Task<Syncer::Step> Syncer::watch() {
   const Watch ended = *std::exchange(watch_, std::nullopt);
   if (ended.failure) co_return fail(Action::Watch, *ended.failure);
   if (!ended.accepted) co_return fail(Action::Watch, reply);
-  if (!reply.ok()) check_revision();
   const Duration lasted = loop_.now() - ended.started;
-  co_return machine_.watch_ended({lasted, ended.progressed, lasted >= length + watch_grace});
+  const Step next =
+      machine_.watch_ended({lasted, ended.progressed, lasted >= length + watch_grace});
+  co_return reply.ok() ? next : resume_unended_watch(next);
 }
 
-/// A watch that the server did not end may have outlasted a restore of etcd, and one resumed from a
-/// lost revision stays silent. Any read tells, so this asks for a name that finds nothing.
-void Syncer::check_revision() {
+/// A watch that the server did not end may have slept through a restore of etcd, and one resumed
+/// from a lost revision misses changes for good. So if another kind has had trouble since this one
+/// was last heard of, it is listed again. If not, any read tells whether the server has gone back.
+Syncer::Step Syncer::resume_unended_watch(Step step) {
+  if (step.action != Action::Watch) return step;
+  if (cache_.last_trouble_ > heard_at_ && loop_.now() - heard_at_ > shortest_restore) {
+    cautious_ = true;
+    return machine_.relist();
+  }
   const Cache::Scope& scope = cache_.scope_;
-  if (!scope.ns.empty() || !scope.name.empty()) return;
+  if (!scope.ns.empty() || !scope.name.empty()) return step;
   revision_check_.emplace(stream_, Read::Query{{"default", "gate-operator-revision-check"}},
                           loop_.tick(), [] {});
+  return step;
 }
 
 Task<Syncer::Step> Syncer::check_server() {
@@ -258,7 +268,12 @@ void Syncer::publish_availability() {
                          {version, kind});
     }
   }
-  if (now != stream_.availability(true)) reader_.cancel();
+  if (now != stream_.availability(true)) {
+    reader_.cancel();
+    // A list made out of caution is no trouble, or such lists would cause each other without end.
+    if (!cautious_) cache_.last_trouble_ = loop_.now();
+    if (now != Availability::Syncing) cautious_ = false;
+  }
   stream_.set_availability(now, machine_.error());
 }
 
@@ -267,8 +282,7 @@ void Syncer::on_consumers() {
   // Whole objects must come from the very next event on. The new watch resumes where this one is.
   if (watch_ && watch_->detail == Store::Detail::Metadata &&
       stream_.detail() == Store::Detail::Whole) {
-    check_revision();
-    return restart({Action::Watch});
+    return restart(resume_unended_watch({Action::Watch}));
   }
   schedule_interruption();
   if (!watch_) wake_.notify();

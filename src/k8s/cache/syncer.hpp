@@ -50,7 +50,7 @@ class Syncer final : public std::enable_shared_from_this<Syncer>, Stream::Driver
   reactor::Task<Step> await_poll();
 
   Request watch_request(std::chrono::seconds length) const;
-  void check_revision();
+  Step resume_unended_watch(Step step);
   bool take_event(std::string_view line);
   std::string collection() const;
   Step fail(Action action, const Reply& reply);
@@ -78,6 +78,10 @@ class Syncer final : public std::enable_shared_from_this<Syncer>, Stream::Driver
   std::uint64_t epoch_ = 0;
   std::optional<Watch> watch_;
   std::optional<Read> revision_check_;
+  /// When a list or a watch last brought anything.
+  reactor::Instant heard_at_;
+  /// Nothing has gone wrong that calls for the list under way, as with the first.
+  bool cautious_ = true;
   /// For lists that a consumer asks for.
   reactor::Budget extra_lists_;
   std::uint64_t lists_ = 0;
