@@ -20,7 +20,8 @@ echo "nonroot:x:65532:" >"$root/etc/group"
 cp --parents --dereference /etc/os-release /etc/debian_version "$root"
 mkdir -p "$root/var/lib/dpkg/status.d"
 owners=$(dpkg-query --search "${libraries[@]/#*\//*/}" | grep -v '^diversion' | cut -d: -f1)
-for package in $owners ca-certificates tzdata; do
+# RE2 is linked statically, so ldd does not list it.
+for package in $owners libre2-dev ca-certificates tzdata; do
   dpkg-query --status "$package" >"$root/var/lib/dpkg/status.d/$package"
   cp --parents --dereference "/usr/share/doc/$package/copyright" "$root"
 done

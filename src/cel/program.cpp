@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include "cel/evaluator.hpp"
 #include "cel/fields.hpp"
@@ -147,6 +148,7 @@ void Program::bind(Node& node) {
                         fmt::format("past the limit of {} regular expressions", max_patterns)};
     }
     auto pattern = compile_pattern(node.args[1].text);
+    if (pattern) pattern_size_ += static_cast<std::size_t>((*pattern)->ProgramSize());
     if (pattern) node.pattern = std::move(*pattern);
     if (!pattern) note(node.args[1], pattern.error().message);
   }

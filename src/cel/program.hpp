@@ -45,6 +45,9 @@ class Program {
   /// How many compiled regular expressions it holds.
   std::size_t patterns() const { return patterns_; }
 
+  /// How many instructions those have together.
+  std::size_t pattern_size() const { return pattern_size_; }
+
   /// Whether it has a `filter(...).all(...)`, which is true when nothing passes the filter.
   bool has_all_after_filter() const { return has_all_after_filter_; }
 
@@ -66,6 +69,7 @@ class Program {
   k8s::Fields fields_;
   std::vector<std::string> mistakes_;
   std::size_t patterns_ = 0;
+  std::size_t pattern_size_ = 0;
   bool has_all_after_filter_ = false;
   bool calls_condition_ = false;
 };

@@ -1,7 +1,6 @@
 #include "targets/judge/compare.hpp"
 
 #include <fmt/core.h>
-#include <re2/re2.h>
 
 #include "k8s/api/quantity.hpp"
 #include "k8s/api/semver.hpp"
@@ -53,7 +52,7 @@ std::optional<bool> equal_values(const json::value& left, const json::value& rig
 }  // namespace
 
 std::optional<bool> compare(const JsonPointer& validator, const json::value& field,
-                            const json::value& operand) {
+                            const json::value& operand, Steps& steps) {
   using enum JsonPointer::Operator;
   switch (validator.op) {
     case Equals:
@@ -70,8 +69,7 @@ std::optional<bool> compare(const JsonPointer& validator, const json::value& fie
       return no_less(as_version(field), as_version(operand));
     case Matches: {
       if (!field.is_string() || !validator.pattern) return std::nullopt;
-      const json::string& text = field.get_string();
-      return re2::RE2::PartialMatch({text.data(), text.size()}, *validator.pattern);
+      return match_within(*validator.pattern, field.get_string(), steps);
     }
     case Exists:
     case DoesNotExist:

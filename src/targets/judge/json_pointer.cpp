@@ -105,18 +105,31 @@ Verdict explain_mismatch(const JsonPointer& validator, const Pointed& field, con
 }
 
 /// Whether the field passes against `value` or `values`; nothing if it cannot be compared.
-std::optional<bool> compare_with_values(const JsonPointer& validator, const json::value& field) {
+std::optional<bool> compare_with_values(const JsonPointer& validator, const json::value& field,
+                                        Steps& steps) {
   const bool needs_all = validator.op == Operator::NotIn;
   std::optional<bool> result;
   for (const std::string& value : validator.values) {
-    const auto one = compare(validator, field, json::value(std::string_view(value)));
+    const auto one = compare(validator, field, json::value(std::string_view(value)), steps);
     if (needs_all ? one != true : one == true) return one;
     if (one) result = one;
   }
   return result;
 }
 
-Verdict judge_comparison(const JsonPointer& validator, const Pointed& field, const Pointed* other) {
+/// The steps that it takes to compare a value with another field.
+std::size_t steps_to_compare(const json::value& value) {
+  std::size_t steps = 2 + (value.is_string() ? value.get_string().size() / 32 : 0);
+  if (const json::array* items = value.if_array()) {
+    for (const json::value& item : *items) steps += steps_to_compare(item);
+  } else if (const json::object* members = value.if_object()) {
+    for (const auto& member : *members) steps += 2 + steps_to_compare(member.value());
+  }
+  return steps;
+}
+
+Verdict judge_comparison(const JsonPointer& validator, const Pointed& field, const Pointed* other,
+                         Steps& steps) {
   if (field.pointer.empty() || (other != nullptr && other->pointer.empty())) {
     return not_yet("the whole object cannot be compared: point at one of its fields");
   }
@@ -128,8 +141,18 @@ Verdict judge_comparison(const JsonPointer& validator, const Pointed& field, con
     return not_yet(fmt::format("{} is missing, so {} cannot be compared with it",
                                abbreviate(other->pointer), abbreviate(field.pointer)));
   }
-  const auto holds = other != nullptr ? compare(validator, field.value, other->value)
-                                      : compare_with_values(validator, field.value);
+  std::optional<bool> holds;
+  if (other == nullptr) {
+    holds = compare_with_values(validator, field.value, steps);
+  } else if (steps.spend(steps_to_compare(field.value))) {
+    holds = compare(validator, field.value, other->value, steps);
+  }
+  if (steps.left < 0) {
+    return unknown(fmt::format(
+        "testing {} takes the target past the limit of {} steps for one object; use a simpler "
+        "pattern, fewer validators or a smaller field",
+        abbreviate(field.pointer), Steps::limit));
+  }
   return holds == true ? passes() : explain_mismatch(validator, field, other, holds.has_value());
 }
 
@@ -140,7 +163,7 @@ bool tests_presence(const JsonPointer& validator) {
 }  // namespace
 
 Verdict judge_pointer(const JsonPointer& validator, const k8s::Kind& kind,
-                      const json::value& object, Disclosure disclosure) {
+                      const json::value& object, Disclosure disclosure, Steps& steps) {
   const auto tokens = k8s::parse_pointer(validator.pointer);
   const auto other_tokens = k8s::parse_pointer(validator.value_from.value_or(""));
   if (!tokens || !other_tokens) return not_yet("the validator's pointer is not a JSON pointer");
@@ -153,10 +176,10 @@ Verdict judge_pointer(const JsonPointer& validator, const k8s::Kind& kind,
     return not_yet(abbreviate(field.pointer) + (present ? " exists, expected it to be absent"
                                                         : " is missing, expected it to exist"));
   }
-  if (!validator.value_from) return judge_comparison(validator, field, nullptr);
+  if (!validator.value_from) return judge_comparison(validator, field, nullptr, steps);
   const Pointed other{*validator.value_from, k8s::resolve_pointer(object, *other_tokens),
                       visibility_of(*validator.value_from, kind, disclosure)};
-  return judge_comparison(validator, field, &other);
+  return judge_comparison(validator, field, &other, steps);
 }
 
 void add_pointer_fields(k8s::Fields& fields, const JsonPointer& validator) {

@@ -18,9 +18,9 @@ ConditionParts parts_matched(const MatchCondition& validator) {
 
 Verdict judge_validator(const Validator& validator, const k8s::Kind& kind,
                         const boost::json::value& object, Disclosure disclosure,
-                        cel::Budget& budget) {
+                        cel::Budget& budget, Steps& steps) {
   if (const auto* pointer = std::get_if<JsonPointer>(&validator)) {
-    return judge_pointer(*pointer, kind, object, disclosure);
+    return judge_pointer(*pointer, kind, object, disclosure, steps);
   }
   Verdict alive = check_not_deleting(object);
   if (alive.outcome != Outcome::Passes) return alive;
@@ -39,10 +39,12 @@ Verdict judge_validator(const Validator& validator, const k8s::Kind& kind,
 
 Verdict judge(const Target& target, const boost::json::value& object, Disclosure disclosure) {
   Verdict result = judging::passes();
-  // One for all the validators, or their number would multiply the limit.
+  // The validators share these, or their number would multiply the limits.
   cel::Budget budget;
+  judging::Steps steps;
   for (const Validator& validator : target.validators) {
-    Verdict verdict = judging::judge_validator(validator, target.kind, object, disclosure, budget);
+    Verdict verdict =
+        judging::judge_validator(validator, target.kind, object, disclosure, budget, steps);
     if (verdict.outcome == Outcome::Unknown) return verdict;
     if (verdict.outcome > result.outcome) result = std::move(verdict);
   }

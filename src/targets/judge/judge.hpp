@@ -13,7 +13,7 @@ enum class Outcome {
   Passes,
   NotYet,
   Failed,
-  /// An expression gave an error, so nobody can say that the object does not pass.
+  /// An expression gave an error or a test cost too much, so nobody can say that it does not pass.
   Unknown,
 };
 

@@ -23,7 +23,7 @@ std::shared_ptr<const cel::Program> parse_program(const Field& field, Compiled& 
     return nullptr;
   }
   // Past the limit the spec is invalid already, and compiling more would only take time.
-  if (compiled.patterns > max_patterns) return nullptr;
+  if (compiled.patterns > max_patterns || compiled.pattern_size > max_pattern_size) return nullptr;
   const auto program = cel::Program::compile(*text);
   if (!program) {
     // It may have compiled as many as it is allowed before it failed.
@@ -37,10 +37,21 @@ std::shared_ptr<const cel::Program> parse_program(const Field& field, Compiled& 
   if (compiled.patterns > max_patterns) {
     field.error(fmt::format("is past the limit of {} regular expressions", max_patterns));
   }
+  add_pattern_size(field, compiled, (*program)->pattern_size());
   return *program;
 }
 
 }  // namespace
+
+bool add_pattern_size(const Field& field, Compiled& compiled, std::size_t size) {
+  compiled.pattern_size += size;
+  if (compiled.pattern_size <= max_pattern_size) return true;
+  field.error(fmt::format(
+      "takes the regular expressions past the limit of {} instructions in all; Unicode classes "
+      "such as \\pL and large counts such as {{500}} take the most",
+      max_pattern_size));
+  return false;
+}
 
 CelRule parse_cel_rule(const Field& field, Compiled& compiled) {
   const Field ready = field["ready"];

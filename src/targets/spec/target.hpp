@@ -32,6 +32,8 @@ struct MatchCondition {
   std::string type;
   std::string status = "True";
   bool allow_stale = false;
+
+  bool operator==(const MatchCondition&) const = default;
 };
 
 struct JsonPointer {
@@ -56,9 +58,13 @@ struct JsonPointer {
   std::optional<std::string> value_from;
   /// The compiled `value` of Matches.
   std::shared_ptr<const re2::RE2> pattern;
+
+  bool operator==(const JsonPointer&) const = default;
 };
 
-struct Ready {};
+struct Ready {
+  bool operator==(const Ready&) const = default;
+};
 
 /// What ready means, in CEL. Any but `ready` may be null.
 struct CelRule {
@@ -66,6 +72,8 @@ struct CelRule {
   std::shared_ptr<const cel::Program> failed;
   std::shared_ptr<const cel::Program> ready;
   std::shared_ptr<const cel::Program> message;
+
+  bool operator==(const CelRule&) const = default;
 };
 
 /// A test of one object.

@@ -4,13 +4,12 @@
 
 #include <boost/json/value.hpp>
 #include <fmt/core.h>
-#include <re2/re2.h>
 
 #include "k8s/api/names.hpp"
 #include "k8s/api/pointer.hpp"
 #include "k8s/api/quantity.hpp"
 #include "k8s/api/semver.hpp"
-#include "reactor/text.hpp"
+#include "targets/spec/pattern.hpp"
 
 namespace targets {
 namespace {
@@ -71,29 +70,12 @@ std::optional<std::string> parse_pointer_field(const Field& field) {
   return std::nullopt;
 }
 
-void compile_pattern(const Field& field, std::size_t& patterns, JsonPointer& out) {
-  const auto text = field.string(max_pattern_bytes);
-  if (!text) return;
-  if (++patterns > max_patterns) {
-    return field.error(fmt::format("is past the limit of {} regular expressions", max_patterns));
-  }
-  re2::RE2::Options options(re2::RE2::Quiet);
-  options.set_max_mem(max_pattern_memory);
-  out.pattern = std::make_shared<const re2::RE2>(std::string(*text), options);
-  if (out.pattern->error_code() == re2::RE2::ErrorPatternTooLarge) {
-    field.error(fmt::format("compiles to more than the limit of {} KiB", max_pattern_memory >> 10));
-  } else if (!out.pattern->ok()) {
-    field.error("is not an RE2 regular expression: " +
-                reactor::printable(reactor::shorten(out.pattern->error(), 120)));
-  }
-}
-
-void parse_single_value(const Field& field, std::size_t& patterns, JsonPointer& out) {
+void parse_single_value(const Field& field, Compiled& compiled, JsonPointer& out) {
   const auto text = field.string(max_value_bytes);
   if (!text) return;
   out.values.emplace_back(*text);
   using enum PointerOperator;
-  if (out.op == Matches) compile_pattern(field, patterns, out);
+  if (out.op == Matches) out.pattern = parse_pattern(field, compiled);
   if ((out.op == GreaterOrEqual || out.op == LessOrEqual) && !k8s::parse_quantity(*text)) {
     field.error(quote(*text) + " is not a number or a quantity such as 10Gi");
   }
@@ -103,7 +85,7 @@ void parse_single_value(const Field& field, std::size_t& patterns, JsonPointer& 
 }
 
 /// Reads whichever of `value`, `values` and `valueFrom` the operator takes, and refuses the others.
-void parse_operands(const Field& field, std::size_t& patterns, JsonPointer& out) {
+void parse_operands(const Field& field, Compiled& compiled, JsonPointer& out) {
   using enum PointerOperator;
   const Field value = field["value"];
   const Field values = field["values"];
@@ -133,7 +115,7 @@ void parse_operands(const Field& field, std::size_t& patterns, JsonPointer& out)
     out.value_from = parse_pointer_field(value_from);
   } else if (takes_one) {
     if (!value.present()) value.error(fmt::format("is required with {}", op));
-    parse_single_value(value, patterns, out);
+    parse_single_value(value, compiled, out);
   }
 }
 
@@ -148,7 +130,7 @@ void guard_secret_content(const Field& field, SecretContent secret_content) {
 }
 
 JsonPointer parse_json_pointer(const Field& field, SecretContent secret_content,
-                               std::size_t& patterns) {
+                               Compiled& compiled) {
   JsonPointer out;
   if (!field.object({"pointer", "operator", "value", "values", "valueFrom"})) return out;
   const Field pointer = field["pointer"];
@@ -160,7 +142,7 @@ JsonPointer parse_json_pointer(const Field& field, SecretContent secret_content,
     if (!index) return out;
     out.op = static_cast<PointerOperator>(*index);
   }
-  parse_operands(field, patterns, out);
+  parse_operands(field, compiled, out);
 
   if (out.op == PointerOperator::Exists || out.op == PointerOperator::DoesNotExist) return out;
   if (is_secret_content(out.pointer)) guard_secret_content(pointer, secret_content);
@@ -210,8 +192,7 @@ void parse_validator(const Field& item, ValidatorRights rights, Compiled& compil
     ++unset;
   }
   if (const Field field = item["jsonPointer"]; !is_unset_struct(field, "pointer", "value")) {
-    target.validators.emplace_back(
-        parse_json_pointer(field, rights.secret_content, compiled.patterns));
+    target.validators.emplace_back(parse_json_pointer(field, rights.secret_content, compiled));
   } else if (field.present()) {
     ++unset;
   }

@@ -12,8 +12,6 @@ namespace targets {
 inline constexpr std::size_t max_validators = 32;
 inline constexpr std::size_t max_value_bytes = 16384;
 inline constexpr std::size_t max_values = 256;
-inline constexpr std::size_t max_pattern_bytes = 1024;
-inline constexpr std::int64_t max_pattern_memory = 256 << 10;
 inline constexpr std::int64_t max_count = 2147483647;
 
 /// Whether a validator may compare a Secret's content. Doubtful allows it, with a warning.
