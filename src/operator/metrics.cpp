@@ -49,37 +49,51 @@ class Scrape {
     add(std::move(sample));
   }
 
-  std::string text() const { return prometheus::TextSerializer().Serialize(families_); }
+  /// For a family with a sample for each gate, over which the library would stall the loop.
+  std::string& lines() { return lines_; }
+
+  std::string text() && {
+    return std::move(lines_.append(prometheus::TextSerializer().Serialize(families_)));
+  }
 
  private:
+  std::string lines_;
   std::vector<prometheus::MetricFamily> families_;
 };
 
 void scrape_gates(Scrape& scrape, const Metrics::Sources& sources) {
-  std::map<std::pair<std::string, std::string>, std::size_t> by_state;
+  std::map<std::pair<std::string_view, std::string_view>, std::size_t> by_state;
   std::map<std::string, std::size_t> stalled{{std::string(gates::reasons::invalid_spec), 0},
                                              {std::string(gates::reasons::target_failed), 0},
                                              {std::string(gates::reasons::timeout), 0}};
   for (const char* kind : {"Gate", "ClusterGate"}) {
     for (const char* state : {"Opened", "Closed", "Pending"}) by_state[{kind, state}] = 0;
   }
-  if (sources.per_gate) scrape.gauge("gate_operator_gate_open", "1 if the gate is Opened.");
+  std::string& lines = scrape.lines();
+  if (sources.per_gate) {
+    lines +=
+        "# HELP gate_operator_gate_open 1 if the gate is Opened.\n"
+        "# TYPE gate_operator_gate_open gauge\n";
+  }
   sources.gates.each_gate([&](const k8s::Identity& id, const gates::StatusSummary& status) {
     const std::string& kind = targets::resource_of_gate(id.ns).kind.name;
     const std::string_view state = to_string(status.state);
-    ++by_state[{kind, std::string(state.empty() ? "Pending" : state)}];
+    ++by_state[{kind, state.empty() ? "Pending" : state}];
     // Anyone who may write a status could otherwise invent labels.
     if (status.stall && stalled.contains(status.stall->reason)) {
       ++stalled[status.stall->reason];
     }
     if (sources.per_gate) {
-      scrape.add(is_open(status), {{"kind", kind}, {"namespace", id.ns}, {"name", id.name}});
+      // The API server allows nothing in these names that would need escaping.
+      lines.append(R"(gate_operator_gate_open{kind=")").append(kind);
+      lines.append(R"(",namespace=")").append(id.ns).append(R"(",name=")").append(id.name);
+      lines.append(is_open(status) ? "\"} 1\n" : "\"} 0\n");
     }
   });
 
   scrape.gauge("gate_operator_gates", "Gates of this shard, by their stored state.");
   for (const auto& [key, count] : by_state) {
-    scrape.add(count, {{"kind", key.first}, {"state", key.second}});
+    scrape.add(count, {{"kind", std::string(key.first)}, {"state", std::string(key.second)}});
   }
   scrape.gauge("gate_operator_stalled_gates", "Gates with Stalled=True.");
   for (const auto& [reason, count] : stalled) scrape.add(count, {{"reason", reason}});
@@ -220,8 +234,12 @@ std::string Metrics::render(const Sources& sources) const {
     scrape.add(count, {{"verb", key.first}, {"code", std::to_string(key.second)}});
   }
   scrape_cache(scrape, runtime.cache());
+  scrape
+      .gauge("gate_operator_longest_turn_seconds",
+             "The most CPU time that one turn of the event loop has taken since the start.")
+      .add(std::chrono::duration<double>(runtime.loop().longest_turn()).count());
   scrape_process(scrape);
-  return scrape.text();
+  return std::move(scrape).text();
 }
 
 }  // namespace app

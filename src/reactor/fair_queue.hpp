@@ -42,6 +42,9 @@ class FairQueue {
     return item;
   }
 
+  /// The lane of the item that `pop` last returned.
+  const std::string& last_lane() const { return last_served_; }
+
  private:
   using Lanes = std::map<std::string, LinkedList<Item>, std::less<>>;
 

@@ -1,6 +1,7 @@
 #include "reactor/loop.hpp"
 
 #include <algorithm>
+#include <ctime>
 #include <random>
 #include <utility>
 #include <vector>
@@ -23,12 +24,20 @@ struct Loop::Parts {
   /// What the wall clock read at the steady clock's zero. It moves only when the wall clock steps.
   WallTime wall_origin;
   WallTime simulated_origin;
+  Duration longest_turn{};
 };
 
 namespace {
 
 WallTime origin_of(WallTime wall, Instant steady) {
   return wall - std::chrono::floor<microseconds>(steady.time_since_epoch());
+}
+
+/// Unlike the steady clock, it leaves out the wait for work, and for the CPU.
+Duration thread_cpu_time() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
 }
 
 }  // namespace
@@ -70,10 +79,13 @@ Duration Loop::jitter(Duration least, Duration most) {
 }
 
 void Loop::run_until(const std::function<bool()>& done) {
+  Duration used = parts_->simulated_now ? Duration() : thread_cpu_time();
   while (!done()) {
     if (parts_->io.stopped()) parts_->io.restart();
     if (!parts_->simulated_now) {
       if (parts_->io.run_one() == 0) return;
+      const Duration before = std::exchange(used, thread_cpu_time());
+      parts_->longest_turn = std::max(parts_->longest_turn, used - before);
     } else if (parts_->io.poll_one() == 0) {
       if (alarms_.empty()) return;
       parts_->simulated_now = std::max(now(), alarms_.begin()->first);
@@ -81,6 +93,8 @@ void Loop::run_until(const std::function<bool()>& done) {
     }
   }
 }
+
+Duration Loop::longest_turn() const { return parts_->longest_turn; }
 
 void Loop::advance(Duration span) {
   const Instant end = now() + span;

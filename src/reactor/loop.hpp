@@ -49,6 +49,9 @@ class Loop {
   /// when it has none left.
   void run_until(const std::function<bool()>& done);
 
+  /// The most CPU time that one piece of ready work has taken. Nothing else runs meanwhile.
+  Duration longest_turn() const;
+
   /// Simulated only: runs everything that is due within `span`.
   void advance(Duration span);
 

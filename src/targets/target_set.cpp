@@ -22,6 +22,9 @@ namespace {
 constexpr reactor::Budget::Rate confirmation_rate{.burst = 8, .refill = 250ms};
 /// Past this many selections of one kind, a confirmation reads their namespace or the whole kind.
 constexpr std::size_t max_selections_per_kind = 256;
+/// The same for those by label. For each, the server looks at every object of the namespace, and
+/// mostly twice, as they must agree on a revision.
+constexpr std::ptrdiff_t max_label_selections_per_kind = 2;
 /// Nothing tells when a graph that is too large has shrunk.
 constexpr reactor::Duration too_many_recheck = 30s;
 
@@ -59,7 +62,9 @@ std::vector<Dependency> dependencies_of(const Upstream::Trace& trace,
   for (const TargetWatch* watch : trace.watches) by_kind[watch->target().kind].push_back(watch);
   std::vector<Dependency> all;
   for (const auto& [kind, watches] : by_kind) {
-    if (watches.size() <= max_selections_per_kind) {
+    const auto by_label = std::ranges::count_if(
+        watches, [](const TargetWatch* watch) { return watch->target().selection.name.empty(); });
+    if (watches.size() <= max_selections_per_kind && by_label <= max_label_selections_per_kind) {
       for (const TargetWatch* watch : watches) all.push_back(dependency_of(*watch));
       continue;
     }
@@ -106,10 +111,13 @@ TargetSet::TargetSet(const Context& context, std::span<const Target> targets,
 
 TargetSet::~TargetSet() = default;
 
-std::vector<TargetView> TargetSet::views() const {
+std::vector<TargetView> TargetSet::views() {
   std::vector<TargetView> all;
   all.reserve(size_);
-  for (const TargetWatch& watch : watches()) all.push_back(watch.view());
+  for (TargetWatch& watch : std::span(watches_.get(), size_)) {
+    watch.prepare_view();
+    all.push_back(watch.view());
+  }
   return all;
 }
 
@@ -160,6 +168,7 @@ TargetSet::Answer TargetSet::confirm(const Claim& claim) {
   attempt_->waiters.clear();
   std::string message(reading_message);
   TargetMask usable = ~TargetMask();
+  std::size_t links = 0;
   while (const std::optional<TargetMask> mask = support(claim.follows, usable)) {
     Upstream::Waiter& waiter = attempt_->waiters.emplace_back();
     waiter.wake = [this] { owner_.on_confirmation(); };
@@ -176,9 +185,11 @@ TargetSet::Answer TargetSet::confirm(const Claim& claim) {
     // The conclusion may follow from the other targets too.
     usable &= ~only(trace.doubted);
     message = doubt_message(watches_[trace.doubted].target(), *trace.doubt);
-    if (trace.doubt == Upstream::Doubt::TooMany) {
+    links += trace.links;
+    if (trace.doubt == Upstream::Doubt::TooMany || links > Upstream::max_links) {
       attempt_->retry.set(loop().now() + too_many_recheck);
     }
+    if (links > Upstream::max_links) break;
   }
   return unconfirmed(std::move(message));
 }

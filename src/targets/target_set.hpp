@@ -9,6 +9,7 @@
 
 #include "k8s/runtime/runtime.hpp"
 #include "reactor/budget.hpp"
+#include "targets/last_verdict.hpp"
 #include "targets/proof.hpp"
 #include "targets/target_watch.hpp"
 #include "targets/unconfirmed.hpp"
@@ -20,6 +21,9 @@ namespace targets {
 struct Context {
   k8s::Runtime& runtime;
   Upstream& upstream;
+  /// A target that selects more than this is Failing.
+  std::size_t max_objects = 100'000;
+  mutable LastVerdict last_verdict;
 };
 
 /// Follows a list of targets. Its views come from the cache, which may lag: they are enough to
@@ -28,8 +32,8 @@ class TargetSet {
  public:
   class Owner {
    public:
-    /// Called after every single event that may have changed a view. It must not use the set other
-    /// than to read it.
+    /// Called after every single event that may have changed a target's truth, and soon after one
+    /// that changes only its message. It must not use the set other than to read it.
     virtual void on_targets_changed() = 0;
 
     /// Asking `confirm` again may now give another answer.
@@ -39,6 +43,12 @@ class TargetSet {
     /// that this reads.
     virtual std::string_view review(const Target&, const boost::json::value&) const { return {}; }
     virtual k8s::Fields fields_to_review(const Target&) const { return {}; }
+
+    /// An owner that reviews nothing may say so, and take the verdicts of other owners' targets.
+    virtual bool shares_verdicts() const { return false; }
+
+    /// The namespace whose share of the time pays for judging the target.
+    virtual std::string_view lane(const Target& target) const { return target.selection.ns; }
 
    protected:
     ~Owner() = default;
@@ -74,7 +84,7 @@ class TargetSet {
   ~TargetSet();
 
   std::span<const TargetWatch> watches() const { return {watches_.get(), size_}; }
-  std::vector<TargetView> views() const;
+  std::vector<TargetView> views();
   Assignment truths() const;
   bool is_syncing() const;
 

@@ -1,14 +1,53 @@
 #include "targets/target_watch.hpp"
 
+#include <algorithm>
 #include <array>
 
+#include <boost/container/static_vector.hpp>
 #include <boost/json/monotonic_resource.hpp>
+#include <fmt/core.h>
 
 #include "targets/gate_kinds.hpp"
+#include "targets/outcomes.hpp"
 #include "targets/target_set.hpp"
 #include "targets/truth.hpp"
 
 namespace targets {
+namespace {
+
+/// How long a change waits if it alters only the message about many objects. Otherwise N gates that
+/// each select N objects would be evaluated N times each.
+constexpr reactor::Duration message_delay = std::chrono::milliseconds(500);
+
+/// The order in which a view names objects.
+bool is_named_before(Outcome outcome, const k8s::Object& object, Outcome other_outcome,
+                     const k8s::Object& other) {
+  return outcome != other_outcome ? outcome > other_outcome : object.key() < other.key();
+}
+
+}  // namespace
+
+/// What only a target with many objects, or one that is short of time, needs.
+struct TargetWatch::Backlog final : reactor::Scheduler::Job {
+  explicit Backlog(TargetWatch& owner)
+      : watch(owner), alarm(owner.set_->loop(), [&owner] { owner.report(); }) {}
+
+  void run() override { watch.catch_up(); }
+
+  TargetWatch& watch;
+  /// The objects that are neither named nor known to pass.
+  Outcomes objects;
+  /// Since when the owner has had no view of a judged target.
+  reactor::Instant behind_since = reactor::never;
+  /// For a delayed message, or for `max_delay`.
+  reactor::Alarm alarm;
+};
+
+TargetWatch::TargetWatch() = default;
+
+TargetWatch::~TargetWatch() {
+  if (set_ != nullptr) set_->context_.last_verdict.forget(*target_);
+}
 
 void TargetWatch::start(TargetSet& set, const Target& target, reactor::Duration poll_period) {
   set_ = &set;
@@ -21,20 +60,43 @@ void TargetWatch::start(TargetSet& set, const Target& target, reactor::Duration 
   changed_at_ = set.loop().tick();
 }
 
+k8s::Availability TargetWatch::availability() const {
+  using enum k8s::Availability;
+  const k8s::Availability of_kind = subscription_->availability();
+  if (of_kind != Synced || unjudged() == 0) return of_kind;
+  // Syncing keeps a gate's status, so it must not last for ever.
+  const bool overdue = set_->loop().now() >= backlog_->behind_since + max_delay;
+  return overdue || selects_too_many() ? Failing : Syncing;
+}
+
 k8s::Truth TargetWatch::truth() const { return truth_of(*target_, availability(), tally_); }
+
+void TargetWatch::prepare_view() {
+  if (!backlog_ || unjudged() > 0) return;
+  backlog_->behind_since = reactor::never;
+  if (!name_blockers()) scheduler().submit(lane(), *backlog_);
+  drop_idle_backlog();
+}
 
 TargetView TargetWatch::view() const {
   TargetView view{.availability = availability()};
-  if (view.availability == k8s::Availability::Failing) view.error = subscription_->error();
+  if (subscription_->availability() == k8s::Availability::Failing) {
+    view.error = subscription_->error();
+  } else if (view.availability == k8s::Availability::Failing) {
+    view.error =
+        selects_too_many()
+            ? fmt::format("the target is past the limit of {} objects", set_->context_.max_objects)
+            : fmt::format(
+                  "its objects have waited {}s to be judged, as the gates of this "
+                  "namespace need more than their share of the operator's time",
+                  max_delay.count());
+  }
   if (view.availability != k8s::Availability::Synced) return view;
 
   view.namespaced = subscription_->namespaced();
   view.tally = tally_;
-  for (const Blocking& blocking : blocking_) {
-    if (view.blockers.size() == max_named_objects) break;
-    const k8s::Object& object = *blocking.object;
-    view.blockers.push_back(
-        {std::string(object.ns()), std::string(object.name()), verdict_on(object)});
+  for (const auto& [object, verdict] : named_) {
+    view.blockers.push_back({std::string(object->ns()), std::string(object->name()), verdict});
   }
   return view;
 }
@@ -43,55 +105,182 @@ bool TargetWatch::is_pinned() const {
   return !target_->selection.name.empty() && tally_.found == 1 && subscription_->watched();
 }
 
+std::string_view TargetWatch::lane() const { return set_->owner_.lane(*target_); }
+
 void TargetWatch::on_object(const k8s::Object& object, bool was_selected, bool is_selected) {
-  const auto outcome = [this] {
+  const auto answer = [this] {
     constexpr auto synced = k8s::Availability::Synced;
-    return std::pair(truth_of(*target_, synced, tally_), has_failed(*target_, synced, tally_));
+    const bool judged = unjudged() == 0;
+    return std::tuple(selects_too_many(), judged,
+                      judged ? truth_of(*target_, synced, tally_) : Truth::Unknown,
+                      judged && has_failed(*target_, synced, tally_));
   };
-  const auto before = outcome();
-  const bool view_changed = count(object, was_selected, is_selected);
+  const auto before = answer();
+  const bool passed = was_selected && forget(object);
+  const bool passes = is_selected && take(object);
+  const bool behind = unjudged() > 0;
+  if (behind && !selects_too_many()) scheduler().submit(lane(), *backlog_);
   // It is empty while it is being constructed.
   if (!subscription_) return;
 
-  // Which objects there are decides whether it is pinned, and which gates are behind it.
+  // Which objects there are decides whether it is pinned, and which gates are behind it. While it
+  // is behind, any event may have changed the answer.
+  const bool changed = answer() != before;
   const bool of_gates = is_gate_kind(target_->kind);
   const bool membership_matters = of_gates || !target_->selection.name.empty();
-  if (outcome() != before || (membership_matters && was_selected != is_selected)) {
+  if (changed || behind || (membership_matters && was_selected != is_selected)) {
     changed_at_ = set_->loop().tick();
   }
   // A gate that passes as before may have moved to another shard.
-  if (view_changed || of_gates) set_->owner_.on_targets_changed();
+  if (!changed && (behind || (passed && passes && !of_gates))) return;
+  if (changed || tally_.found <= max_named_objects) return report();
+  if (!backlog().alarm.is_set()) backlog_->alarm.set(set_->loop().now() + message_delay);
 }
 
 void TargetWatch::on_availability() {
+  if (!subscription_) return;
   changed_at_ = set_->loop().tick();
   set_->owner_.on_targets_changed();
 }
 
-/// Updates the tally. False if the object passes now as it did before.
-bool TargetWatch::count(const k8s::Object& object, bool was_selected, bool is_selected) {
-  using enum Outcome;
-  Outcome before = Passes;
-  if (was_selected) {
-    for (const Outcome outcome : {NotYet, Failed, Unknown}) {
-      if (blocking_.erase({outcome, &object}) > 0) before = outcome;
-    }
-    tally_.count(before, -1);
-  }
-  if (!is_selected) return true;
-  const Outcome outcome = verdict_on(object).outcome;
-  tally_.count(outcome);
-  if (outcome != Passes) blocking_.insert({outcome, &object});
-  return outcome != Passes || !was_selected || before != Passes;
+std::size_t TargetWatch::unjudged() const { return backlog_ ? backlog_->objects.unjudged() : 0; }
+
+bool TargetWatch::selects_too_many() const {
+  return tally_.found + unjudged() > set_->context_.max_objects;
 }
 
+/// Takes an object out of the tally, and tells whether it had passed.
+bool TargetWatch::forget(const k8s::Object& object) {
+  std::optional<Outcome> outcome = Outcome::Passes;
+  if (const auto named = std::ranges::find(named_, &object, &Named::object);
+      named != named_.end()) {
+    outcome = named->verdict.outcome;
+    named_.erase(named);
+    if (named_.empty()) named_.shrink_to_fit();
+  } else if (backlog_) {
+    outcome = backlog_->objects.remove(object);
+  }
+  if (outcome) tally_.count(*outcome, -1);
+  return outcome == Outcome::Passes;
+}
+
+/// Judges an object, now or later, and tells whether it is known to pass.
+bool TargetWatch::take(const k8s::Object& object) {
+  const std::size_t passed = tally_.passed;
+  if (unjudged() == 0 && tally_.found < set_->context_.max_objects &&
+      scheduler().try_step(lane(), [&] { count(object, verdict_on(object)); })) {
+    return tally_.passed > passed;
+  }
+  if (backlog().objects.unjudged() == 0) {
+    backlog_->behind_since = std::min(backlog_->behind_since, set_->loop().now());
+    backlog_->alarm.set(backlog_->behind_since + max_delay);
+  }
+  backlog_->objects.add(object, std::nullopt);
+  return false;
+}
+
+void TargetWatch::count(const k8s::Object& object, Verdict verdict) {
+  const bool all_named = named_.size() == tally_.found - tally_.passed;
+  tally_.count(verdict.outcome);
+  if (verdict.outcome == Outcome::Passes) return;
+  const auto place = std::ranges::find_if(named_, [&](const Named& other) {
+    return is_named_before(verdict.outcome, object, other.verdict.outcome, *other.object);
+  });
+  if (place == named_.end() && (!all_named || named_.size() == max_named_objects)) {
+    return backlog().objects.add(object, verdict.outcome);
+  }
+  named_.insert(place, {&object, std::move(verdict)});
+  if (named_.size() <= max_named_objects) return;
+  backlog().objects.add(*named_.back().object, named_.back().verdict.outcome);
+  named_.pop_back();
+}
+
+/// Fills the places that named objects have left. False if there was no time for all of them.
+bool TargetWatch::name_blockers() {
+  const auto name_next = [this] {
+    const k8s::Object* first = nullptr;
+    Outcome worst = Outcome::Passes;
+    backlog_->objects.each([&](const k8s::Object& object, std::optional<Outcome> outcome) {
+      if (outcome && (first == nullptr || is_named_before(*outcome, object, worst, *first))) {
+        first = &object;
+        worst = *outcome;
+      }
+      return true;
+    });
+    if (first == nullptr) return;
+    backlog_->objects.remove(*first);
+    named_.push_back({first, {worst, verdict_on(*first).detail}});
+  };
+  while (named_.size() < std::min(max_named_objects, tally_.found - tally_.passed)) {
+    if (!scheduler().try_step(lane(), name_next)) return false;
+  }
+  return true;
+}
+
+/// One turn of the backlog's job.
+void TargetWatch::catch_up() {
+  if (selects_too_many()) return;
+  const bool was_behind = unjudged() > 0;
+  const bool done = judge_backlog() && name_blockers();
+  if (!done) scheduler().submit(lane(), *backlog_);
+  if (unjudged() > 0) return;
+  if (was_behind) changed_at_ = set_->loop().tick();
+  if (was_behind || done) report();
+}
+
+/// False if there was no time for all of it.
+bool TargetWatch::judge_backlog() {
+  while (unjudged() > 0) {
+    // Judging changes the set, so it cannot happen during the search.
+    boost::container::static_vector<const k8s::Object*, 512> batch;
+    backlog_->objects.each([&](const k8s::Object& object, std::optional<Outcome> outcome) {
+      if (!outcome) batch.push_back(&object);
+      return batch.size() < batch.capacity();
+    });
+    for (const k8s::Object* object : batch) {
+      const auto step = [&] {
+        backlog_->objects.remove(*object);
+        count(*object, verdict_on(*object));
+      };
+      if (!scheduler().try_step(lane(), step)) return false;
+    }
+  }
+  return true;
+}
+
+void TargetWatch::report() {
+  if (backlog_ && unjudged() == 0) backlog_->alarm.clear();
+  drop_idle_backlog();
+  set_->owner_.on_targets_changed();
+}
+
+TargetWatch::Backlog& TargetWatch::backlog() {
+  if (!backlog_) backlog_ = std::make_unique<Backlog>(*this);
+  return *backlog_;
+}
+
+void TargetWatch::drop_idle_backlog() {
+  if (backlog_ && backlog_->objects.empty() && !backlog_->alarm.is_set() &&
+      backlog_->behind_since == reactor::never) {
+    backlog_.reset();
+  }
+}
+
+reactor::Scheduler& TargetWatch::scheduler() const { return set_->context_.runtime.scheduler(); }
+
 Verdict TargetWatch::verdict_on(const k8s::Object& object) const {
+  LastVerdict& last = set_->context_.last_verdict;
+  const bool shares = set_->owner_.shares_verdicts();
+  if (const Verdict* known = shares ? last.find(*target_, object) : nullptr) return *known;
+
   std::array<unsigned char, 4096> space;
   boost::json::monotonic_resource arena(space.data(), space.size());
   const boost::json::value json = object.to_json(target_->kind, &arena);
   const std::string_view objection = set_->owner_.review(*target_, json);
   if (!objection.empty()) return {Outcome::NotYet, std::string(objection)};
-  return judge(*target_, json, Disclosure::StatusOnly);
+  Verdict verdict = judge(*target_, json, Disclosure::StatusOnly);
+  if (shares) last.keep(*target_, object, verdict);
+  return verdict;
 }
 
 }  // namespace targets

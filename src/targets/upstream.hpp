@@ -17,6 +17,9 @@ class TargetWatch;
 /// those statuses rest on in turn.
 class Upstream {
  public:
+  /// Past this many links from a target to a gate that it selects, the answer is doubt.
+  static constexpr std::size_t max_links = 400'000;
+
   /// Why the gates behind a target cannot be relied on.
   enum class Doubt { Unsettled, TooMany };
 
@@ -26,6 +29,8 @@ class Upstream {
     std::vector<const TargetWatch*> watches;
     /// The last change to any of it.
     reactor::Tick changed_at = 0;
+    /// How many links were followed to find it.
+    std::size_t links = 0;
     /// Some gate that this process serves is part of it.
     bool nested = false;
     /// It leads back to the gate that asks.

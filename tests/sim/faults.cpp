@@ -21,6 +21,7 @@ enum class FaultInjector::Fault {
   BreakApi,
   RestartOperator,
   LoseLease,
+  Busy,
   SecondOperator,
   Count,
 };
@@ -82,6 +83,8 @@ void FaultInjector::strike_operator(Fault fault) {
   std::optional<Process>& place = fault == Fault::SecondOperator ? world_.rival : world_.process;
   if (fault == Fault::LoseLease) {
     if (place) place->lead(dice_.percent(50));
+  } else if (fault == Fault::Busy) {
+    if (place) place->set_busy(dice_.percent(80));
   } else if (!place || (fault == Fault::RestartOperator && dice_.percent(70))) {
     world_.start(place, options_);
   } else if (fault == Fault::RestartOperator || dice_.percent(30)) {
@@ -117,6 +120,8 @@ void FaultInjector::heal() {
   if (dice_.percent(50)) world_.rival.reset();
   if (!world_.process) world_.start(world_.process, options_);
   world_.process->lead(true);
+  world_.process->set_busy(false);
+  if (world_.rival) world_.rival->set_busy(false);
   await_reconnection();
 }
 

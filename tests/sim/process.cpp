@@ -81,6 +81,10 @@ class Tap final : public k8s::Client {
 
 }  // namespace
 
+void use_up_time(reactor::Scheduler& scheduler) {
+  for (int i = 0; i < 40; ++i) scheduler.charge("elsewhere", std::chrono::milliseconds(5));
+}
+
 struct Process::Parts {
   Parts(reactor::Loop& loop, std::unique_ptr<k8s::Client> api, Options options)
       : client(std::move(api)),
@@ -94,6 +98,11 @@ struct Process::Parts {
     if (options.mirror) mirrors.emplace(runtime);
   }
 
+  void stay_busy() {
+    use_up_time(runtime.scheduler());
+    busy.set(runtime.loop().now() + std::chrono::milliseconds(250));
+  }
+
   bool leading = true;
   std::unique_ptr<k8s::Client> client;
   k8s::Runtime runtime;
@@ -101,6 +110,7 @@ struct Process::Parts {
   std::optional<holds::PodController> pods;
   std::optional<promotion::Controller> promotion;
   std::optional<mirror::Controller> mirrors;
+  reactor::Alarm busy{runtime.loop(), [this] { stay_busy(); }};
 };
 
 Process::Process(reactor::Loop& loop, Network& network, Witness& witness, Options options)
@@ -108,6 +118,8 @@ Process::Process(reactor::Loop& loop, Network& network, Witness& witness, Option
           loop, std::make_unique<Tap>(loop, network, witness.begin_story()), options)) {}
 
 Process::~Process() { parts_->runtime.stop(); }
+
+void Process::set_busy(bool busy) { busy ? parts_->stay_busy() : parts_->busy.clear(); }
 
 void Process::lead(bool leading) {
   parts_->leading = leading;

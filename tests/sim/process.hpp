@@ -4,9 +4,13 @@
 #include <vector>
 
 #include "network.hpp"
+#include "reactor/scheduler.hpp"
 #include "witness.hpp"
 
 namespace sim {
+
+/// Leaves the scheduler no time for steps outside its jobs, for the next 250 ms.
+void use_up_time(reactor::Scheduler& scheduler);
 
 /// One life of the operator: its real client, cache, controllers, writer and Events.
 /// Destroying it is a kill, and must happen outside the loop.
@@ -30,6 +34,9 @@ class Process {
 
   /// While it does not lead, it reads but does not write.
   void lead(bool leading);
+
+  /// While it is busy, no event is judged at once. Simulated work takes no time by itself.
+  void set_busy(bool busy);
 
   std::vector<Stream> streams() const;
 

@@ -1,5 +1,7 @@
 #include "gates/run/gate_reconciler.hpp"
 
+#include <boost/json/serialize.hpp>
+
 #include "reactor/log.hpp"
 #include "targets/gate_kinds.hpp"
 
@@ -15,7 +17,12 @@ void GateReconciler::update(const boost::json::value& gate, bool new_spec) {
   if (new_spec) {
     // The old targets point into the old spec.
     targets_.reset();
-    machine_.set_spec(parse_spec(gate, gates_.policy_), generation(), loop().now());
+    uncompiled_.reset();
+    if (needs_compiling(gate)) {
+      uncompiled_ = std::make_unique<std::string>(boost::json::serialize(gate));
+    } else {
+      machine_.set_spec(parse_spec(gate, gates_.policy_), generation(), loop().now());
+    }
   }
 }
 
@@ -26,6 +33,8 @@ void GateReconciler::reconcile() {
 }
 
 std::optional<k8s::Reconciler::Write> GateReconciler::make_write() {
+  // It has been woken, and will ask for another turn.
+  if (uncompiled_) return std::nullopt;
   const auto [decision, proof] = plan();
   if (!decision.write) return std::nullopt;
   return decision.is_act ? act(*decision.write, proof.value()) : write(*decision.write);
@@ -39,6 +48,11 @@ void GateReconciler::on_targets_changed() {
 
 /// Decides, confirms if need be, and sets the next deadline.
 GateReconciler::Plan GateReconciler::plan() {
+  if (const std::unique_ptr<std::string> text = std::move(uncompiled_)) {
+    const boost::json::value gate =
+        k8s::parse_projected(*text, identity().ns, identity().name).value_or(nullptr);
+    machine_.set_spec(parse_spec(gate, gates_.policy_), generation(), loop().now());
+  }
   const Spec& spec = machine_.spec();
   if (!targets_) {
     Owner& self = *this;

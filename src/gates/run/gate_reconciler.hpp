@@ -27,6 +27,8 @@ class GateReconciler final : public k8s::ObjectReconciler, targets::TargetSet::O
   std::optional<Write> make_write() override;
   void on_targets_changed() override;
   void on_confirmation() override { wake(); }
+  bool shares_verdicts() const override { return true; }
+  std::string_view lane(const targets::Target& /*target*/) const override { return identity().ns; }
 
   Plan plan();
   void observe();
@@ -38,6 +40,8 @@ class GateReconciler final : public k8s::ObjectReconciler, targets::TargetSet::O
 
   Controller& gates_;
   StateMachine machine_;
+  /// A new version's JSON, if its spec is left for the namespace's turn to compile.
+  std::unique_ptr<std::string> uncompiled_;
   /// Absent until the first `reconcile` of a spec.
   std::optional<targets::TargetSet> targets_;
   Graph::Node node_;

@@ -65,13 +65,15 @@ class Graph::Walk {
 
  private:
   void follow(const targets::TargetSet& set, targets::TargetMask mask) {
-    for (; mask != 0; mask &= mask - 1) {
+    for (; mask != 0 && !trace.doubt; mask &= mask - 1) {
       const targets::TargetWatch& watch = set.watches()[std::countr_zero(mask)];
       trace.changed_at = std::max(trace.changed_at, watch.changed_at());
+      if (++trace.links > max_links) trace.doubt = Doubt::TooMany;
       if (!selections_.insert(&watch.target()).second) continue;
       trace.watches.push_back(&watch);
       if (!targets::is_gate_kind(watch.target().kind)) continue;
       watch.subscription().each_object([this](const k8s::Object& object) {
+        ++trace.links;
         Node* node = graph_.find_(object.key());
         if (node != nullptr && std::exchange(node->visited_by_, id_) != id_) {
           unvisited_.push_back(node);
@@ -134,9 +136,10 @@ Graph::Trace Graph::trace(const targets::TargetSet& set, targets::TargetMask mas
   for (std::size_t i = 0; i < walk.opening.size() && !trace.doubt; ++i) {
     const auto [node, through] = walk.opening[i];
     // Gates in a cycle that each waited for the other to open would wait for ever.
-    if (trace.cyclic && i < max_opening_in_cycle) {
+    if (trace.cyclic && i < max_opening_in_cycle && trace.links <= max_links) {
       Walk back(*this, set);
       back.run(*node->targets_, node->standing_.support);
+      trace.links += back.trace.links;
       if (back.trace.cyclic) continue;
     }
     trace.doubt = Doubt::Unsettled;

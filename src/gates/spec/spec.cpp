@@ -98,6 +98,18 @@ Spec parse_spec(const boost::json::value& gate, const targets::Policy& policy) {
   return spec;
 }
 
+bool needs_compiling(const boost::json::value& gate) {
+  for (const boost::json::value& target : k8s::array_at(gate, {"spec", "targets"})) {
+    for (const boost::json::value& validator : k8s::array_at(target, {"validators"})) {
+      if (!k8s::value_at(validator, {"cel"}).is_null() ||
+          k8s::string_at(validator, {"jsonPointer", "operator"}) == "Matches") {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
 std::string expression_text(const Spec& spec) {
   return spec.expression.to_string(target_names(spec));
 }

@@ -41,6 +41,9 @@ struct Spec {
 /// its `metadata.namespace`. Beyond `spec`, it reads only that and `kind`, and checks neither.
 Spec parse_spec(const boost::json::value& gate, const targets::Policy& policy);
 
+/// Whether it has regular expressions or CEL, which take far longer to parse than their size says.
+bool needs_compiling(const boost::json::value& gate);
+
 /// The spec's expression as text, with the targets' names.
 std::string expression_text(const Spec& spec);
 

@@ -58,6 +58,11 @@ Subscription::Subscription(Cache& cache, const Kind& kind, const Selection& sele
 
 Subscription::~Subscription() { stream_.remove(*this); }
 
+void Subscription::Activation::run() {
+  const std::unique_ptr<Activation> self = std::move(subscription.activation_);
+  subscription.stream_.start(subscription);
+}
+
 Availability Subscription::availability() const { return stream_.availability(is_active()); }
 
 const std::string& Subscription::error() const { return stream_.error(); }

@@ -11,6 +11,7 @@
 #include "k8s/cache/read.hpp"
 #include "k8s/cache/store.hpp"
 #include "reactor/loop.hpp"
+#include "reactor/scheduler.hpp"
 
 namespace reactor {
 class TaskGroup;
@@ -53,6 +54,9 @@ class Cache {
 
   std::vector<KindStats> stats() const;
 
+  /// The cache's own long work takes turns with its consumers' here.
+  reactor::Scheduler& scheduler() { return scheduler_; }
+
  private:
   friend class KindWatcher;
   friend class Observation;
@@ -67,6 +71,7 @@ class Cache {
   Scope scope_;
   /// When a kind last lost its sync, or got it back.
   reactor::Instant last_trouble_;
+  reactor::Scheduler scheduler_{loop_};
   std::unique_ptr<reactor::TaskGroup> tasks_;
   std::map<Kind, std::shared_ptr<Syncer>> syncers_;
   std::unique_ptr<KindWatcher> kind_watcher_;
@@ -110,6 +115,13 @@ class Subscription : public reactor::Linked {
  private:
   friend class Stream;
 
+  /// Waits for a turn in which to be shown the objects.
+  struct Activation final : reactor::Scheduler::Job {
+    explicit Activation(Subscription& of) : subscription(of) {}
+    void run() override;
+    Subscription& subscription;
+  };
+
   bool is_active() const { return interest_ && interest_->is_active(); }
 
   Stream& stream_;
@@ -121,6 +133,7 @@ class Subscription : public reactor::Linked {
   std::optional<Store::Interest> interest_;
   /// Fetches the fields of objects that were stored before the subscription.
   std::unique_ptr<Read> load_;
+  std::unique_ptr<Activation> activation_;
   reactor::Tick loaded_since_ = 0;
 };
 

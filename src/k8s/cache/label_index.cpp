@@ -29,61 +29,81 @@ Anchor AnchorShape::anchor(std::string_view ns, std::string_view value) const {
   return make_anchor(variant_of(*this), key, ns, value);
 }
 
-int& LabelIndex::uses_of(const AnchorShape& shape) {
-  const auto entry = shapes_.try_emplace(shape.key, Uses{absent, absent, absent, absent}).first;
-  return entry->second.at(variant_of(shape));
+void LabelIndex::retain(const AnchorShape& shape) {
+  if (++shapes_[shape.key].at(variant_of(shape)).uses == 1) {
+    unused_.erase({shape.key, variant_of(shape)});
+  }
 }
 
-bool LabelIndex::retain(const AnchorShape& shape) {
-  int& uses = uses_of(shape);
-  const bool is_new = uses == absent;
-  uses = is_new ? 1 : uses + 1;
-  return is_new;
+void LabelIndex::release(const AnchorShape& shape) {
+  if (--shapes_.at(shape.key).at(variant_of(shape)).uses == 0) {
+    unused_.emplace(shape.key, variant_of(shape));
+  }
 }
 
-void LabelIndex::release(const AnchorShape& shape) { --uses_of(shape); }
+LabelIndex::Visit LabelIndex::fill(const AnchorShape& shape) {
+  Shape& filed = shapes_.at(shape.key).at(variant_of(shape));
+  filed.filled = true;
+  return [&filed, shape](const Object& object) {
+    const auto add = [&](std::string_view key, std::string_view value) {
+      if (key == shape.key) filed.entries.emplace(shape.anchor(object.ns(), value), &object);
+    };
+    add("", "");
+    object.labels().each(add);
+  };
+}
 
 bool LabelIndex::has(const AnchorShape& shape) const {
   const auto found = shapes_.find(shape.key);
-  return found != shapes_.end() && found->second.at(variant_of(shape)) != absent;
+  return found != shapes_.end() && found->second.at(variant_of(shape)).filled;
 }
 
-void LabelIndex::clear() {
-  entries_.clear();
-  for (auto& [key, uses] : shapes_) std::ranges::replace(uses, 0, absent);
-  std::erase_if(shapes_,
-                [](const auto& shape) { return std::ranges::max(shape.second) == absent; });
+bool LabelIndex::drop_unused_shape() {
+  if (unused_.empty()) return false;
+  const auto [key, variant] = std::move(unused_.extract(unused_.begin()).value());
+  const auto found = shapes_.find(key);
+  if (found == shapes_.end()) return true;
+  found->second.at(variant) = {};
+  const auto is_empty = [](const Shape& shape) { return shape.uses == 0 && !shape.filled; };
+  if (std::ranges::all_of(found->second, is_empty)) shapes_.erase(found);
+  return true;
 }
 
-void LabelIndex::insert(const Object& object) {
-  std::vector<Anchor> anchors;
-  anchors_of(object, anchors);
-  for (const Anchor anchor : anchors) entries_.emplace(anchor, &object);
-}
-
-void LabelIndex::erase(const Object& object) {
-  std::vector<Anchor> anchors;
-  anchors_of(object, anchors);
-  for (const Anchor anchor : anchors) entries_.erase({anchor, &object});
-}
-
-void LabelIndex::anchors_of(const Object& object, std::vector<Anchor>& out) const {
+template <class VisitAnchor>
+void LabelIndex::each_anchor(const Object& object, VisitAnchor visit) {
   if (shapes_.empty()) return;
   const auto add = [&](std::string_view key, std::string_view value) {
     const auto found = shapes_.find(key);
     if (found == shapes_.end()) return;
     for (std::size_t variant = 0; variant < found->second.size(); ++variant) {
-      if (found->second[variant] == absent) continue;
-      out.push_back(make_anchor(variant, key, object.ns(), value));
+      Shape& shape = found->second[variant];
+      if (shape.uses > 0 || shape.filled) {
+        visit(shape, make_anchor(variant, key, object.ns(), value));
+      }
     }
   };
   add("", "");
   object.labels().each(add);
 }
 
-void LabelIndex::each_object(Anchor anchor, const std::function<void(const Object&)>& visit) const {
-  for (auto at = entries_.lower_bound({anchor, nullptr});
-       at != entries_.end() && at->first == anchor; ++at) {
+void LabelIndex::insert(const Object& object) {
+  each_anchor(object, [&](Shape& shape, Anchor anchor) {
+    if (shape.filled) shape.entries.emplace(anchor, &object);
+  });
+}
+
+void LabelIndex::erase(const Object& object) {
+  each_anchor(object, [&](Shape& shape, Anchor anchor) { shape.entries.erase({anchor, &object}); });
+}
+
+void LabelIndex::anchors_of(const Object& object, std::vector<Anchor>& out) {
+  each_anchor(object, [&](const Shape& /*shape*/, Anchor anchor) { out.push_back(anchor); });
+}
+
+void LabelIndex::each_object(const AnchorShape& shape, Anchor anchor, const Visit& visit) const {
+  const auto& entries = shapes_.at(shape.key).at(variant_of(shape)).entries;
+  for (auto at = entries.lower_bound({anchor, nullptr}); at != entries.end() && at->first == anchor;
+       ++at) {
     visit(*at->second);
   }
 }

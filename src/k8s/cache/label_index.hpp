@@ -30,35 +30,48 @@ struct AnchorShape {
 /// Finds objects by label. Only the shapes that some selection uses take any memory.
 class LabelIndex {
  public:
-  /// Counts a use of the shape. If it is new, the caller must `clear` and insert every object.
-  bool retain(const AnchorShape& shape);
+  using Visit = std::function<void(const Object&)>;
 
-  /// Ends a use of the shape. Its entries linger until the next `clear`.
+  /// Counts a use of the shape. From now on `anchors_of` has it, but objects are not filed by it
+  /// before `fill`.
+  void retain(const AnchorShape& shape);
+
+  /// Ends a use of the shape. Its entries linger, in case it is used again.
   void release(const AnchorShape& shape);
+
+  /// Starts filing by a shape that is in use. The caller must pass every object to the result.
+  Visit fill(const AnchorShape& shape);
 
   /// Whether every object is filed by this shape.
   bool has(const AnchorShape& shape) const;
 
-  /// Drops every entry and every unused shape.
-  void clear();
+  /// Drops one shape that nobody uses. False if there is none.
+  bool drop_unused_shape();
 
   void insert(const Object& object);
   void erase(const Object& object);
 
   /// Appends the object's anchors, one for each shape that fits it.
-  void anchors_of(const Object& object, std::vector<Anchor>& out) const;
+  void anchors_of(const Object& object, std::vector<Anchor>& out);
 
-  void each_object(Anchor anchor, const std::function<void(const Object&)>& visit) const;
+  /// The index must have the shape.
+  void each_object(const AnchorShape& shape, Anchor anchor, const Visit& visit) const;
 
  private:
-  static constexpr int absent = -1;
-  /// The uses of a key's four shapes.
-  using Uses = std::array<int, 4>;
+  struct Shape {
+    int uses = 0;
+    bool filled = false;
+    std::set<std::pair<Anchor, const Object*>> entries;
+  };
+  /// A key's four shapes.
+  using Variants = std::array<Shape, 4>;
 
-  int& uses_of(const AnchorShape& shape);
+  template <class VisitAnchor>
+  void each_anchor(const Object& object, VisitAnchor visit);
 
-  std::map<std::string, Uses, std::less<>> shapes_;
-  std::set<std::pair<Anchor, const Object*>> entries_;
+  std::map<std::string, Variants, std::less<>> shapes_;
+  /// The key and variant of each shape whose last use has ended.
+  std::set<std::pair<std::string, std::size_t>> unused_;
 };
 
 }  // namespace k8s

@@ -32,6 +32,9 @@ class Object {
   Labels labels() const { return Labels(labels_.view()); }
   std::size_t fingerprint() const { return fingerprint_; }
 
+  /// The projection's JSON text, without the name.
+  std::string_view fields() const { return fields_.view(); }
+
   /// The projection, in the shape of the whole object.
   boost::json::value to_json(const Kind& kind, boost::json::storage_ptr storage = {}) const;
 
@@ -59,6 +62,9 @@ class Subscriber {
 
   /// What is known of the kind changed.
   virtual void on_availability() = 0;
+
+  /// The scheduler's lane for the work of showing it the objects.
+  virtual std::string_view lane() const { return {}; }
 
  protected:
   ~Subscriber() = default;

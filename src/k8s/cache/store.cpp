@@ -11,10 +11,9 @@ Store::Interest::Interest(Store& store, Filter filter, ProjectionPool::Ref field
     : store_(store), filter_(filter), fields_(std::move(fields)) {
   if (filter_.selection.name.empty()) {
     choose_term();
-    if (store_.index_.retain(filter_.shape())) {
-      store_.index_.clear();
-      for (const Object& object : store_.objects_) store_.index_.insert(object);
-    }
+    store_.index_.retain(filter_.shape());
+    // The first list then files its objects as it goes.
+    if (store_.objects_.empty()) store_.index_.fill(filter_.shape());
   }
   for (const Anchor anchor : filter_.anchors()) {
     auto& filed = store_.interests_[anchor];
@@ -29,6 +28,15 @@ Store::Interest::~Interest() {
     filed->second.erase(place.entry);
     if (filed->second.empty()) store_.interests_.erase(filed);
   }
+}
+
+void Store::Interest::each_object(const Visit& visit) const {
+  // Filing waits until now, so that a gate with many new shapes does not file them all in one turn.
+  if (filter_.selection.name.empty() && !store_.index_.has(filter_.shape())) {
+    const auto file = store_.index_.fill(filter_.shape());
+    for (const Object& object : store_.objects_) file(object);
+  }
+  store_.each_indexed(filter_, visit);
 }
 
 bool Store::Interest::is_loaded() const {
@@ -144,13 +152,13 @@ void Store::remove(std::string_view key) {
   objects_.erase(found);
 }
 
-void Store::replace(Objects objects) {
-  for (auto at = objects_.begin(); at != objects_.end();) {
-    const Object& object = *at++;
-    if (!objects.contains(object)) remove(object.key());
+std::vector<std::string> Store::prepare_for(const Objects& listed) {
+  std::vector<std::string> lacking;
+  for (const Object& object : objects_) {
+    if (!listed.contains(object)) lacking.push_back(object.key());
   }
-  objects_.reserve(objects.size());
-  while (!objects.empty()) put(std::move(objects.extract(objects.begin()).value()));
+  objects_.reserve(listed.size());
+  return lacking;
 }
 
 void Store::load(Object object) {
@@ -160,10 +168,21 @@ void Store::load(Object object) {
   found->kept_ = std::move(object.kept_);
 }
 
-void Store::drop_unread_fields() {
-  likely_ = least_;
+bool Store::drop_unread_fields(Sweep& sweep) {
+  // A rehash has moved objects into buckets that are done.
+  if (std::exchange(sweep.bucket_count, objects_.bucket_count()) != objects_.bucket_count() ||
+      sweep.buckets_left == Sweep::all) {
+    sweep.buckets_left = sweep.bucket_count;
+  }
+  if (sweep.buckets_left == 0) {
+    likely_ = least_;
+    return !index_.drop_unused_shape();
+  }
+  --sweep.buckets_left;
+  const std::size_t bucket = sweep.next_bucket++ % sweep.bucket_count;
   Projected parts;
-  for (const Object& object : objects_) {
+  for (auto at = objects_.cbegin(bucket); at != objects_.cend(bucket); ++at) {
+    const Object& object = *at;
     if (object.kept_ == least_) continue;
     ProjectionPool::Ref wanted = fields_wanted(object, Detail::Whole);
     if (wanted == object.kept_ || !object.kept_->covers(*wanted)) continue;
@@ -171,6 +190,7 @@ void Store::drop_unread_fields() {
     object.fields_ = SharedText(fields_, parts.fields);
     object.kept_ = std::move(wanted);
   }
+  return false;
 }
 
 void Store::each_object(Filter filter, const Visit& visit) const {
@@ -191,8 +211,9 @@ void Store::each_indexed(const Filter& filter, const Visit& visit) const {
     if (found != objects_.end()) visit(*found);
     return;
   }
+  const AnchorShape shape = filter.shape();
   for (const Anchor anchor : filter.anchors()) {
-    index_.each_object(anchor, [&](const Object& object) {
+    index_.each_object(shape, anchor, [&](const Object& object) {
       if (filter.covers(object)) visit(object);
     });
   }

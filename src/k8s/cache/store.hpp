@@ -38,7 +38,7 @@ class Store {
     /// Whether the subscriber has been told of a change since `activate`.
     bool has_changed() const { return changed_; }
 
-    void each_object(const Visit& visit) const { store_.each_indexed(filter_, visit); }
+    void each_object(const Visit& visit) const;
 
    private:
     friend class Store;
@@ -80,14 +80,22 @@ class Store {
   void put(Object object);
   void remove(std::string_view key);
 
-  /// Makes the store hold just these objects, reporting only the differences.
-  void replace(Objects objects);
+  /// Makes room for a list's objects, and returns the keys of the stored ones that it lacks.
+  std::vector<std::string> prepare_for(const Objects& listed);
 
   /// Gives the stored object the fields of this one, if both are the same version.
   void load(Object object);
 
-  /// Drops the fields that no interest asks for any more.
-  void drop_unread_fields();
+  /// How far a sweep has come.
+  struct Sweep {
+    static constexpr std::size_t all = -1;
+    std::size_t buckets_left = all;
+    std::size_t next_bucket = 0;
+    std::size_t bucket_count = 0;
+  };
+
+  /// Drops the fields that no interest asks for any more, of a few objects. True after the last.
+  bool drop_unread_fields(Sweep& sweep);
 
   void each_object(Filter filter, const Visit& visit) const;
 

@@ -10,11 +10,25 @@ namespace {
 
 /// Fields outlast their reader by this long, so that editing a gate does not read them again.
 constexpr reactor::Duration field_linger = 5s;
+/// No namespace has this name.
+constexpr std::string_view sweep_lane = "/sweep";
 
 }  // namespace
 
-Stream::Stream(reactor::Loop& loop, Driver& driver)
-    : loop_(loop), driver_(driver), field_sweep_(loop, [this] { store_.drop_unread_fields(); }) {}
+Stream::Stream(reactor::Loop& loop, reactor::Scheduler& scheduler, Driver& driver)
+    : loop_(loop), scheduler_(scheduler), driver_(driver), field_sweep_(loop, [this] {
+        // A sweep that is under way goes round once more.
+        sweep_.buckets_left = Store::Sweep::all;
+        scheduler_.submit(sweep_lane, *this);
+      }) {}
+
+/// One slice of the sweep.
+void Stream::run() {
+  const reactor::Instant end = loop_.now() + reactor::Scheduler::slice;
+  while (!store_.drop_unread_fields(sweep_)) {
+    if (loop_.now() >= end) return scheduler_.submit(sweep_lane, *this);
+  }
+}
 
 void Stream::add(Subscription& subscription, Fields fields) {
   subscription.fields_ = store_.intern(std::move(fields));
@@ -107,6 +121,7 @@ void Stream::begin_list() {
     if (!observations_.empty() && !store_.objects().contains(object)) strays_.insert(object.key());
   }
   listed_.clear();
+  unlisted_.reset();
 }
 
 bool Stream::add_to_list(std::string_view text, Store::Detail detail) {
@@ -117,15 +132,17 @@ bool Stream::add_to_list(std::string_view text, Store::Detail detail) {
   return true;
 }
 
+bool Stream::merge_list() {
+  // A polled kind stays Synced, so its subscribers would believe a mixture of two lists.
+  if (availability_ == Availability::Synced) return true;
+  return merge_until(loop_.now() + reactor::Scheduler::slice);
+}
+
 void Stream::publish_list(std::string_view version, bool watched) {
   const reactor::Tick sent = listing_since_;
   replace_objects();
   reads_.listed({resource_.namespaced, watched}, to_revision(version), sent);
-  for (Subscription& subscription : subscriptions_) {
-    if (subscription.is_active()) continue;
-    start(subscription);
-    if (subscription.is_active()) subscription.subscriber_.on_availability();
-  }
+  for (Subscription& subscription : subscriptions_) start(subscription);
 }
 
 const std::string* Stream::apply(std::string_view type, std::string_view text,
@@ -166,9 +183,20 @@ void Stream::start(Subscription& subscription) {
   }
   // A list that is under way has passed some objects without keeping these fields.
   if (availability_ != Availability::Synced || listing_since_ != 0) return;
+  const std::string_view lane = subscription.subscriber_.lane();
+  if (subscription.activation_ ||
+      scheduler_.try_step(lane, [&] { activate_or_load(subscription); })) {
+    return;
+  }
+  subscription.activation_ = std::make_unique<Subscription::Activation>(subscription);
+  scheduler_.submit(lane, *subscription.activation_);
+}
+
+void Stream::activate_or_load(Subscription& subscription) {
   if (subscription.interest_->is_loaded()) {
     subscription.load_.reset();
     subscription.interest_->activate(subscription.subscriber_);
+    subscription.subscriber_.on_availability();
   } else if (!subscription.load_) {
     subscription.load_ = std::make_unique<Read>(
         *this, Read::Query{.selection = subscription.selection_, .with_fields = true}, loop_.tick(),
@@ -179,19 +207,35 @@ void Stream::start(Subscription& subscription) {
 void Stream::on_loaded(Subscription& subscription) {
   const std::unique_ptr<Read> read = std::move(subscription.load_);
   start(subscription);
-  if (!subscription.is_active()) return;
-  if (read->state() == Read::State::Done) subscription.loaded_since_ = read->after();
-  subscription.subscriber_.on_availability();
+  if (subscription.is_active() && read->state() == Read::State::Done) {
+    subscription.loaded_since_ = read->after();
+  }
+}
+
+/// Makes the store hold just the listed objects. False if there is more to do at `end`.
+bool Stream::merge_until(reactor::Instant end) {
+  if (!unlisted_) {
+    for (const std::string& key : std::exchange(strays_, {})) {
+      if (!listed_.contains(std::string_view(key))) show_removed(key);
+    }
+    unlisted_ = store_.prepare_for(listed_);
+  }
+  for (std::vector<std::string>& keys = *unlisted_; !keys.empty(); keys.pop_back()) {
+    if (loop_.now() >= end) return false;
+    show_removed(keys.back());
+    store_.remove(keys.back());
+  }
+  while (!listed_.empty()) {
+    if (loop_.now() >= end) return false;
+    store_.put(std::move(listed_.extract(listed_.begin()).value()));
+  }
+  return true;
 }
 
 void Stream::replace_objects() {
-  for (const std::string& key : std::exchange(strays_, {})) {
-    if (!listed_.contains(std::string_view(key))) show_removed(key);
-  }
-  for (const Object& object : store_.objects()) {
-    if (!observations_.empty() && !listed_.contains(object)) show_removed(object.key());
-  }
-  store_.replace(std::exchange(listed_, {}));
+  merge_until(reactor::never);
+  unlisted_.reset();
+  listed_ = Store::Objects();
   listing_since_ = 0;
   for (Observation* observation : observations_) {
     if (observation->progress_ != Observation::Progress::Listing) continue;

@@ -10,7 +10,7 @@ namespace k8s {
 
 /// One kind's objects and their consumers. It turns lists and events into calls to those consumers,
 /// and knows nothing of how they are fetched.
-class Stream {
+class Stream final : reactor::Scheduler::Job {
  public:
   /// What fetches for a stream.
   class Driver {
@@ -25,10 +25,11 @@ class Stream {
     ~Driver() = default;
   };
 
-  Stream(reactor::Loop& loop, Driver& driver);
+  Stream(reactor::Loop& loop, reactor::Scheduler& scheduler, Driver& driver);
 
   void add(Subscription& subscription, Fields fields);
   void remove(Subscription& subscription);
+  void start(Subscription& subscription);
   void add(Observation& observation);
   void remove(Observation& observation);
   void add(Read& read, Read::Query query);
@@ -59,6 +60,9 @@ class Stream {
   /// is simply followed by another.
   void begin_list();
   bool add_to_list(std::string_view text, Store::Detail detail);
+
+  /// Does a slice of the work of publishing a whole list. True once it can do no more.
+  bool merge_list();
   void publish_list(std::string_view version, bool watched);
 
   /// Applies an ADDED, MODIFIED, DELETED or BOOKMARK event, and returns its resourceVersion.
@@ -69,14 +73,17 @@ class Stream {
   bool load(std::string_view text, Store::Detail detail);
 
  private:
-  void start(Subscription& subscription);
+  void activate_or_load(Subscription& subscription);
   void on_loaded(Subscription& subscription);
+  void run() override;
+  bool merge_until(reactor::Instant end);
   void replace_objects();
   void forget_objects();
   void show(const Projected& object, bool listed);
   void show_removed(std::string_view key);
 
   reactor::Loop& loop_;
+  reactor::Scheduler& scheduler_;
   Driver& driver_;
   Resource resource_;
   Availability availability_ = Availability::Syncing;
@@ -87,6 +94,8 @@ class Stream {
   /// When the list under way was begun; zero if there is none.
   reactor::Tick listing_since_ = 0;
   Store::Objects listed_;
+  /// The stored objects that a whole list lacks, and that have yet to be removed.
+  std::optional<std::vector<std::string>> unlisted_;
   /// Keys that observers saw in lists that never finished.
   std::set<std::string> strays_;
   Projected scratch_;
@@ -96,6 +105,7 @@ class Stream {
   std::map<reactor::Duration, std::size_t> poll_periods_;
   std::vector<Observation*> observations_;
   reactor::Alarm field_sweep_;
+  Store::Sweep sweep_;
 };
 
 }  // namespace k8s

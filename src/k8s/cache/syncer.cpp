@@ -45,7 +45,7 @@ Syncer::Syncer(Cache& cache, Kind kind)
     : cache_(cache),
       loop_(cache.loop_),
       kind_(std::move(kind)),
-      stream_(loop_, *this),
+      stream_(loop_, cache.scheduler_, *this),
       reader_(loop_, cache.client_, *cache.tasks_, kind_, stream_, *this),
       wake_(loop_),
       interruption_(loop_, [this] { interrupt_watch(); }),
@@ -119,6 +119,9 @@ Task<Syncer::Step> Syncer::fetch_list() {
   const Listed listed = co_await list(cache_.client_, std::move(options), std::move(sink));
 
   if (!listed.reply.ok()) co_return fail(Action::List, listed.reply);
+  const std::uint64_t epoch = epoch_;
+  while (epoch == epoch_ && !stream_.merge_list()) co_await reactor::yield(loop_);
+  if (epoch != epoch_) co_return Step{};
   ++lists_;
   heard_at_ = loop_.now();
   version_ = listed.resource_version;

@@ -8,7 +8,6 @@ Runtime::Runtime(reactor::Loop& loop, Client& client, Options options)
     : loop_(loop),
       client_(client),
       shard_(std::move(options.shard)),
-      scheduler_(loop),
       cache_(loop, client),
       writer_(loop, client, std::move(options.writes)),
       events_(std::make_unique<EventRecorder>(loop, client, writer_, options.instance)) {}

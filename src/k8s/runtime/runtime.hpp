@@ -37,7 +37,7 @@ class Runtime {
   Cache& cache() { return cache_; }
   Writer& writer() { return writer_; }
   EventRecorder& events() { return *events_; }
-  reactor::Scheduler& scheduler() { return scheduler_; }
+  reactor::Scheduler& scheduler() { return cache_.scheduler(); }
 
   bool is_in_shard(const Projected& object) const { return Labels(object.labels).match(shard_); }
 
@@ -49,7 +49,6 @@ class Runtime {
   reactor::Loop& loop_;
   Client& client_;
   LabelSelector shard_;
-  reactor::Scheduler scheduler_;
   Cache cache_;
   Writer writer_;
   std::unique_ptr<EventRecorder> events_;

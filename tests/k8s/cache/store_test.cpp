@@ -55,6 +55,12 @@ std::string kept(const Store& store, std::string_view name) {
   return keys;
 }
 
+void sweep(Store& store) {
+  Store::Sweep progress;
+  while (!store.drop_unread_fields(progress)) {
+  }
+}
+
 std::string any_letter(std::mt19937& random) { return {static_cast<char>('a' + random() % 3)}; }
 
 Projected any_object(std::mt19937& random) {
@@ -107,9 +113,11 @@ TEST(Store, TellsEachSelectionWhatBruteForceFinds) {
       model[key] = object;
       Store::Objects listed;
       for (const auto& [name, one] : model) listed.insert(read(store, one));
-      store.replace(std::move(listed));
+      for (const std::string& gone : store.prepare_for(listed)) store.remove(gone);
+      while (!listed.empty()) store.put(std::move(listed.extract(listed.begin()).value()));
     } else {
       followers.at(random() % followers.size()).emplace(store, any_selection(random));
+      if (roll == 9) sweep(store);
     }
 
     for (const std::optional<Follower>& follower : followers) {
@@ -155,7 +163,7 @@ TEST(Store, KeepsFieldsOnlyOfSelectedObjectsAndOnlyWhileTheyAreRead) {
   EXPECT_EQ(kept(store, "read"), "ab");
 
   later.reset();
-  store.drop_unread_fields();
+  sweep(store);
   EXPECT_EQ(kept(store, "read"), "a");
   EXPECT_EQ(follower.calls, 1);
 }
