@@ -44,7 +44,8 @@ def test_every_usual_scenario_gives_figures_and_plots(tmp_path):
     assert code == 0, output
     figures = json.loads((tmp_path / "results.json").read_text())["figures"]
     files = (ROOT / "bench/gate_bench/scenarios").glob("[a-z]*.py")
-    assert {figure["scenario"] for figure in figures} == {file.stem for file in files} - {"churn"}
+    usual = {file.stem for file in files} - {"churn", "scrape"}
+    assert {figure["scenario"] for figure in figures} == usual
     assert all(figure["ratio"] > 0 for figure in figures if figure["times_floor"])
     named = {(figure["scenario"], figure["name"]): figure for figure in figures}
     for name, target in (("median to open", 1.5), ("median to close", 1.1)):
