@@ -10,7 +10,7 @@ include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
-gate_library(reactor Boost::json fmt::fmt PRIVATE spdlog::spdlog OpenSSL::SSL Boost::url)
+gate_library(reactor Boost::json fmt::fmt PRIVATE spdlog::spdlog OpenSSL::SSL Boost::url ZLIB::ZLIB)
 gate_library(k8s gate_reactor PRIVATE yaml-cpp Boost::url OpenSSL::Crypto cctz::cctz)
 gate_library(cel gate_k8s PRIVATE PkgConfig::re2 cctz::cctz)
 gate_library(targets gate_cel PRIVATE PkgConfig::re2)

@@ -14,7 +14,7 @@ function(gate_test folder)
 endfunction()
 
 gate_test(fuzz gate_gates)
-gate_test(reactor gate_reactor)
+gate_test(reactor gate_reactor ZLIB::ZLIB)
 gate_test(k8s gate_k8s)
 gate_test(cel gate_cel)
 gate_test(targets gate_targets PkgConfig::re2)

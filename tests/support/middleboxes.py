@@ -159,6 +159,8 @@ class _Forward(http.server.BaseHTTPRequestHandler):
     """Speaks HTTP/1.0, so each request comes on a new connection."""
 
     server: Gateway
+    # The Content-Encoding of the answer.
+    encoding: str | None = None
 
     def forward(self) -> None:
         gateway = self.server
@@ -181,6 +183,9 @@ class _Forward(http.server.BaseHTTPRequestHandler):
             reply = upstream.getresponse()
             self.send_response(reply.status)
             self.send_header("Content-Type", reply.getheader("Content-Type", ""))
+            self.encoding = reply.getheader("Content-Encoding")
+            if self.encoding:
+                self.send_header("Content-Encoding", self.encoding)
             self.end_headers()
             while data := reply.read1():
                 self.wfile.write(data)

@@ -15,6 +15,7 @@ reactor::Task<Listed> list(Client& client, ListOptions options, TextSink on_item
                                        {"resourceVersion", version},
                                        {"resourceVersionMatch", version.empty() ? "" : "Exact"}}),
                     .timeout = options.page_timeout,
+                    .accept_gzip = true,
                     .sink = [&framer](std::string_view bytes) { return framer.feed(bytes); }};
     if (options.metadata_only) {
       request.headers.emplace_back(

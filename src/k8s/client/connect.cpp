@@ -47,6 +47,7 @@ class ApiClient final : public Client {
 
   reactor::Task<Reply> send(Request request) override {
     add_default_headers(request.headers);
+    if (options_.disable_compression) request.accept_gzip = false;
     reactor::Instant deadline = reactor::after(loop_.now(), request.timeout);
     bool renewed = false;
     for (int retries = 0;;) {
@@ -132,6 +133,7 @@ reactor::Result<std::unique_ptr<Client>> connect(reactor::Loop& loop, const Conf
                                                  ClientOptions options) {
   const auto route = route_to(config);
   if (!route) return route.error();
+  if (config.disable_compression) options.disable_compression = true;
   auto pool = http::make_pool(loop, *route);
   // Credentials never travel in the clear.
   auto credentials = std::make_unique<Credentials>(

@@ -16,6 +16,8 @@ struct ClientOptions {
   std::string user_agent;
   /// Called as each attempt ends, with its HTTP status, or 0 if no whole answer came.
   std::function<void(const Request&, int code)> on_reply;
+  /// Never asks for gzip. A Config can say so too.
+  bool disable_compression = false;
 };
 
 /// Checks the URLs and reads the credentials, but dials only at the first request.

@@ -43,6 +43,7 @@ struct Config {
   std::string proxy_url;
   std::string tls_server_name;
   bool insecure = false;
+  bool disable_compression = false;
   /// If empty, the system's roots are trusted.
   PemSource ca;
   PemSource certificate;

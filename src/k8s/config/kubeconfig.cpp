@@ -92,6 +92,7 @@ void read_cluster(ConfigReader& read, const json::value& cluster, Config& config
   config.proxy_url = read.text(cluster, "proxy-url");
   config.tls_server_name = read.text(cluster, "tls-server-name");
   config.insecure = read.flag(cluster, "insecure-skip-tls-verify");
+  config.disable_compression = read.flag(cluster, "disable-compression");
   config.ca = read.pem(cluster, "certificate-authority");
   if (config.server.empty()) read.complain("it has no server");
   // The URL is shown in logs and messages, so it must hold no password.

@@ -26,6 +26,8 @@ struct Request {
   Duration timeout = std::chrono::seconds(30);
   /// Sending it twice does no harm. Always true of a GET.
   bool repeatable = false;
+  /// Asks for gzip. The body is inflated as it arrives, so the caller sees no difference.
+  bool accept_gzip = false;
   /// If set, a 2xx body goes here instead of into `Response::body`.
   BodySink sink;
 };

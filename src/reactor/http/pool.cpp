@@ -5,17 +5,28 @@
 
 #include "reactor/http/dial.hpp"
 #include "reactor/http/wire.hpp"
+#include "reactor/signal.hpp"
 
 namespace reactor::http {
 namespace {
 
-Task<Result<void>> round_trip(Connection& connection, std::string_view bytes,
+/// Compressed bytes are read in small pieces, and other work gets a turn after so many inflated
+/// ones. Otherwise one read could keep the loop busy with 64 MiB.
+constexpr std::size_t compressed_read_bytes = 2048;
+constexpr std::size_t inflated_bytes_per_turn = std::size_t{128} << 10U;
+
+Task<Result<void>> round_trip(Loop& loop, Connection& connection, std::string_view bytes,
                               ResponseReader& reader) {
   // A server that refuses a request may close before it is all sent; its answer says more than the
   // failed write does.
   co_await connection.write(bytes);
-  while (!reader.done()) {
-    const auto piece = co_await connection.read();
+  for (std::size_t yielded_at = 0; !reader.done();) {
+    if (reader.inflated_bytes() >= yielded_at + inflated_bytes_per_turn) {
+      yielded_at = reader.inflated_bytes();
+      co_await yield(loop);
+    }
+    const auto piece = co_await connection.read(reader.may_inflate() ? compressed_read_bytes
+                                                                     : Connection::max_read_bytes);
     if (!piece) co_return piece.error();
     if (auto fed = reader.feed(*piece); !fed) co_return fed;
   }
@@ -63,6 +74,8 @@ class KeepAlivePool final : public Pool {
     const Instant deadline = after(loop_.now(), request.timeout);
     const auto bytes = format_request(request, prefix_, fixed_);
     if (!bytes) co_return bytes.error();
+    // It is in `bytes` now, and may be large.
+    std::string().swap(request.body);
     if (!settings_) {
       if (const auto set = set_tls({}); !set) co_return set.error();
     }
@@ -77,7 +90,7 @@ class KeepAlivePool final : public Pool {
       }
       connection->set_deadline(deadline);
       ResponseReader reader(request);
-      const auto outcome = co_await round_trip(*connection, *bytes, reader);
+      const auto outcome = co_await round_trip(loop_, *connection, *bytes, reader);
       if (outcome) {
         if (reader.reusable()) keep(std::move(connection));
         co_return reader.take();

@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include "reactor/base64.hpp"
+#include "reactor/http/inflater.hpp"
 #include "reactor/http/url.hpp"
 #include "reactor/text.hpp"
 #include "reactor/text_result.hpp"
@@ -100,6 +101,7 @@ Result<std::string> format_request(const Request& request, std::string_view pref
       out.append(name).append(": ").append(value).append("\r\n");
     }
   }
+  if (request.accept_gzip) out += "Accept-Encoding: gzip\r\n";
   if (!request.body.empty() || request.method.starts_with('P')) {  // POST, PUT and PATCH
     out.append("Content-Length: ").append(std::to_string(request.body.size())).append("\r\n");
   }
@@ -153,9 +155,11 @@ struct ResponseReader::Parts {
     if (failure) return malformed_response(failure);
     if (parser->response.status / 100 == 1) {
       parser.reset();
-    } else if (successful() && request.sink) {
-      cut = !request.sink({});
+      return {};
     }
+    const auto encoding = find_header(parser->response.headers, "content-encoding");
+    if (request.accept_gzip && beast::iequals(encoding.value_or(""), "gzip")) inflater.emplace();
+    if (successful() && request.sink) cut = !request.sink({});
     return {};
   }
 
@@ -168,6 +172,30 @@ struct ResponseReader::Parts {
     if (failure && failure != beast::http::error::need_more) return malformed_response(failure);
 
     const std::string_view piece = std::exchange(parser->piece, {});
+    return inflater ? inflate(*inflater, piece) : keep(piece);
+  }
+
+  Result<void> inflate(Inflater& gzip, std::string_view compressed) {
+    while (!cut) {
+      const auto piece = gzip.inflate(compressed);
+      if (!piece) return piece.error();
+      if (piece->empty()) break;
+      inflated += piece->size();
+      if (inflated > max_inflated_bytes) {
+        return Error{
+            fmt::format("the answer inflates to more than {} MiB", max_inflated_bytes >> 20U)};
+      }
+      if (auto kept = keep(*piece); !kept) return kept;
+    }
+    return !cut && parser->is_done() ? check_inflated_whole() : Result<void>();
+  }
+
+  Result<void> check_inflated_whole() const {
+    if (inflater && !inflater->ended()) return Error{"the answer's gzip stream is cut short"};
+    return {};
+  }
+
+  Result<void> keep(std::string_view piece) {
     std::string& body = parser->response.body;
     if (!successful()) {
       cut = body.size() + piece.size() > max_error_bytes;
@@ -185,6 +213,9 @@ struct ResponseReader::Parts {
   const Request& request;
   /// Empty until the final head has come.
   std::optional<Gatherer<false>> parser;
+  /// Set if the body is compressed.
+  std::optional<Inflater> inflater;
+  std::size_t inflated = 0;
   /// The start of a head or of a chunk's size line.
   std::string pending;
   std::size_t searched = 0;
@@ -205,7 +236,7 @@ Result<void> ResponseReader::feed(std::string_view bytes) {
       return Error{"the connection was closed before the whole answer came"};
     }
     self.cut = true;
-    return {};
+    return self.check_inflated_whole();
   }
   self.started = true;
   std::string_view input = self.pending.empty() ? bytes : self.pending.append(bytes);
@@ -222,6 +253,12 @@ Result<void> ResponseReader::feed(std::string_view bytes) {
   }
   return {};
 }
+
+bool ResponseReader::may_inflate() const {
+  return parts_->parser ? parts_->inflater.has_value() : parts_->request.accept_gzip;
+}
+
+std::size_t ResponseReader::inflated_bytes() const { return parts_->inflated; }
 
 bool ResponseReader::started() const { return parts_->started; }
 

@@ -37,12 +37,19 @@ class ResponseReader {
   /// For any other body; the rest is left unread.
   static constexpr std::size_t max_error_bytes = std::size_t{1} << 20U;
 
+  /// For what a compressed body inflates to, even with a sink; more is an error.
+  static constexpr std::size_t max_inflated_bytes = std::size_t{1} << 30U;
+
   /// `request` must outlive the reader.
   explicit ResponseReader(const Request& request);
   ~ResponseReader();
 
   /// No bytes means the end of the stream.
   Result<void> feed(std::string_view bytes);
+
+  /// Whether the next bytes may be compressed, and so stand for a thousand times as many.
+  bool may_inflate() const;
+  std::size_t inflated_bytes() const;
 
   /// Whether any byte has come.
   bool started() const;
