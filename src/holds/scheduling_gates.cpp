@@ -56,7 +56,6 @@ reactor::http::Request release_request(const k8s::Identity& pod,
           .target = pod_resource.path(pod.ns, pod.name),
           .headers = {{"Content-Type", "application/strategic-merge-patch+json"}},
           .body = boost::json::serialize(patch),
-          .timeout = std::chrono::seconds(10),
           .repeatable = true};
 }
 

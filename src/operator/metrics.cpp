@@ -227,6 +227,8 @@ std::string Metrics::render(const Sources& sources) const {
   scrape.gauge("gate_operator_queue_depth", "Writes that wait for their turn.");
   scrape.add(runtime.writer().queued(), {{"queue", "status"}});
   scrape.add(runtime.events().queued(), {{"queue", "events"}});
+  scrape.gauge("gate_operator_write_limit", "How many writes may now be in flight.")
+      .add(runtime.writer().limit());
   scrape.counter("gate_operator_dropped_events_total", "Events given up on.")
       .add(runtime.events().dropped());
   scrape.counter("gate_operator_api_requests_total", "Requests ended. Code 0 had no whole answer.");

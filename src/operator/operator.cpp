@@ -9,6 +9,7 @@
 #include "k8s/client/connect.hpp"
 #include "k8s/election/elector.hpp"
 #include "mirror/controller.hpp"
+#include "operator/descriptors.hpp"
 #include "operator/metrics.hpp"
 #include "operator/preflight.hpp"
 #include "promotion/model/kinds.hpp"
@@ -45,7 +46,8 @@ class Operator {
                   .writes = {.debounce = options.debounce,
                              .concurrency = options.max_concurrent_writes,
                              .may_write = [this] { return !elector_ || elector_->leading(); },
-                             .on_written = [this](auto took) { metrics_.time_write(took); }}}),
+                             .on_written = [this](auto took) { metrics_.time_write(took); }},
+                  .max_watched_kinds = fit_watched_kinds(options)}),
         tasks_(loop) {
     if (!options.leader_elect) return;
     const std::string& ns = options.leader_election_namespace;

@@ -84,8 +84,11 @@ void add_gate_flags(CLI::App& cli, Options& options) {
       ->type_name("DURATION")
       ->default_str(k8s::format_duration(options.debounce));
   cli.add_option("--max-concurrent-writes", options.max_concurrent_writes,
-                 "Most status writes in flight")
-      ->check(CLI::Range(1, 256))
+                 "A fixed limit on writes in flight. Default: it adapts to the server, up to 128")
+      ->check(CLI::Range(1, 256));
+  cli.add_option("--max-watched-kinds", options.max_watched_kinds,
+                 "Most kinds to watch for targets. One namespace may start half of them")
+      ->check(CLI::Range(2, 100000))
       ->capture_default_str();
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <variant>
 
 #include "gates/spec/spec.hpp"
+#include "k8s/cache/cache.hpp"
 #include "k8s/config/config.hpp"
 #include "reactor/log.hpp"
 
@@ -28,7 +30,9 @@ struct Options {
   bool mirror = false;
   targets::Policy policy;
   reactor::Duration debounce = std::chrono::milliseconds(100);
-  std::size_t max_concurrent_writes = 8;
+  /// Unless it is set, the limit adapts to the server.
+  std::optional<std::size_t> max_concurrent_writes;
+  std::size_t max_watched_kinds = k8s::Cache::default_max_watched_kinds;
   reactor::log::Level log_level = reactor::log::Level::Info;
   reactor::log::Format log_format = reactor::log::Format::Json;
 };

@@ -26,15 +26,21 @@ class FairQueue {
     found->second.push_back(item);
   }
 
-  /// The item whose turn is next; null if there is none.
-  Item* peek() {
-    const auto lane = next_lane();
+  struct AnyLane {
+    bool operator()(std::string_view /*lane*/) const { return true; }
+  };
+
+  /// The item whose turn is next, of the lanes that are `open`; null if there is none.
+  template <class Open = AnyLane>
+  Item* peek(const Open& open = {}) {
+    const auto lane = next_lane(open);
     return lane == lanes_.end() ? nullptr : &lane->second.front();
   }
 
   /// Removes and returns what `peek` would.
-  Item* pop() {
-    const auto lane = next_lane();
+  template <class Open = AnyLane>
+  Item* pop(const Open& open = {}) {
+    const auto lane = next_lane(open);
     if (lane == lanes_.end()) return nullptr;
     last_served_ = lane->first;
     Item* item = &lane->second.front();
@@ -48,12 +54,18 @@ class FairQueue {
  private:
   using Lanes = std::map<std::string, LinkedList<Item>, std::less<>>;
 
-  typename Lanes::iterator next_lane() {
+  template <class Open>
+  typename Lanes::iterator next_lane(const Open& open) {
     auto lane = lanes_.upper_bound(last_served_);
-    while (!lanes_.empty()) {
+    for (std::size_t left = lanes_.size(); left > 0; --left) {
       if (lane == lanes_.end()) lane = lanes_.begin();
-      if (!lane->second.empty()) return lane;
-      lane = lanes_.erase(lane);
+      if (lane->second.empty()) {
+        lane = lanes_.erase(lane);
+      } else if (open(lane->first)) {
+        return lane;
+      } else {
+        ++lane;
+      }
     }
     return lanes_.end();
   }

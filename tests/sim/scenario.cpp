@@ -16,7 +16,7 @@ namespace {
 constexpr int steps_per_schedule = 20;
 constexpr Duration time_to_recover = 10s;
 /// How many lists with a selector one process may have open for one kind.
-constexpr std::size_t selections_per_kind = 4;
+constexpr std::size_t selections_per_kind = 16;
 
 /// No stretch of time may see more requests from one process than this burst and this rate.
 struct Allowance {

@@ -5,11 +5,14 @@
 
 namespace k8s {
 
-Cache::Cache(reactor::Loop& loop, Client& client, Scope scope)
+Cache::Cache(reactor::Loop& loop, Client& client, Scope scope, std::size_t max_watched_kinds)
     : loop_(loop),
       client_(client),
       scope_(std::move(scope)),
       tasks_(std::make_unique<reactor::TaskGroup>(loop)),
+      discovery_(std::make_unique<SharedDiscovery>(loop, client, *tasks_)),
+      read_connections_(std::make_unique<reactor::Semaphore>(loop, read_limits)),
+      watch_quota_(max_watched_kinds),
       kind_watcher_(std::make_unique<KindWatcher>(*this)) {}
 
 Cache::~Cache() = default;

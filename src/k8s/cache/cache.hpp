@@ -4,16 +4,20 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "k8s/api/resource.hpp"
 #include "k8s/cache/read.hpp"
 #include "k8s/cache/store.hpp"
+#include "k8s/cache/watch_quota.hpp"
 #include "reactor/loop.hpp"
 #include "reactor/scheduler.hpp"
+#include "reactor/shares.hpp"
 
 namespace reactor {
+class Semaphore;
 class TaskGroup;
 }  // namespace reactor
 
@@ -21,6 +25,7 @@ namespace k8s {
 
 class Client;
 class KindWatcher;
+class SharedDiscovery;
 class Stream;
 class Syncer;
 
@@ -46,7 +51,14 @@ class Cache {
     std::uint64_t relists;
   };
 
-  Cache(reactor::Loop& loop, Client& client, Scope scope = {});
+  static constexpr std::size_t default_max_watched_kinds = 1000;
+  /// On the Reads in flight of all kinds together. Namespaces are the lanes.
+  static constexpr reactor::Shares::Limits read_limits{.limit = 32, .ceiling = 64, .reserve = 16};
+
+  /// Kinds that are observed do not count towards `max_watched_kinds`. A kind that it leaves no
+  /// room for is Failing.
+  Cache(reactor::Loop& loop, Client& client, Scope scope = {},
+        std::size_t max_watched_kinds = default_max_watched_kinds);
   ~Cache();
 
   /// Ends every stream. Call it from outside the loop, before destroying the cache.
@@ -73,6 +85,11 @@ class Cache {
   reactor::Instant last_trouble_;
   reactor::Scheduler scheduler_{loop_};
   std::unique_ptr<reactor::TaskGroup> tasks_;
+  std::unique_ptr<SharedDiscovery> discovery_;
+  std::unique_ptr<reactor::Semaphore> read_connections_;
+  WatchQuota watch_quota_;
+  /// The kinds that wait for room in the quota.
+  std::set<Kind> over_quota_;
   std::map<Kind, std::shared_ptr<Syncer>> syncers_;
   std::unique_ptr<KindWatcher> kind_watcher_;
 };

@@ -15,17 +15,27 @@ bool is_lower_case_of(std::string_view given, std::string_view served) {
   });
 }
 
-Discovered find_resource(const Reply& reply, const Kind& kind) {
-  if (reply.code == 404) return {};
-  if (!reply.ok()) return {.failure = reply};
+}  // namespace
+
+reactor::Task<ApiResources> list_resources(Client& client, std::string api_version) {
+  Request request{.target = api_path(api_version), .timeout = std::chrono::seconds(8)};
+  const Reply reply = co_await client.send(std::move(request));
+  if (reply.code == 404) co_return ApiResources{};
+  if (!reply.ok()) co_return ApiResources{.failure = reply};
 
   boost::system::error_code error;
-  const json::value list = json::parse(reply.body, error);
+  json::value list = json::parse(reply.body, error);
   if (string_at(list, {"kind"}) != "APIResourceList" && !value_at(list, {"resources"}).is_array()) {
-    return {.failure = Reply{.message = "discovery did not answer with a list of resources"}};
+    co_return ApiResources{
+        .failure = Reply{.message = "discovery did not answer with a list of resources"}};
   }
+  co_return ApiResources{.list = std::move(list)};
+}
+
+Discovered find_resource(const ApiResources& resources, const Kind& kind) {
+  if (resources.failure) return {.failure = resources.failure};
   Discovered otherwise;
-  for (const json::value& entry : array_at(list, {"resources"})) {
+  for (const json::value& entry : array_at(resources.list, {"resources"})) {
     const std::string_view plural = string_at(entry, {"name"});
     // Subresources such as pods/status carry their parent's kind.
     if (plural.find('/') != plural.npos) continue;
@@ -47,12 +57,8 @@ Discovered find_resource(const Reply& reply, const Kind& kind) {
   return otherwise;
 }
 
-}  // namespace
-
 reactor::Task<Discovered> discover(Client& client, Kind kind) {
-  Request request{.target = api_path(kind.api_version), .timeout = std::chrono::seconds(8)};
-  const Reply reply = co_await client.send(std::move(request));
-  co_return find_resource(reply, kind);
+  co_return find_resource(co_await list_resources(client, kind.api_version), kind);
 }
 
 reactor::Task<int> check_readiness(Client& client) {

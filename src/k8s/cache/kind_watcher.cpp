@@ -34,8 +34,10 @@ void KindWatcher::on_object(const Projected& object, bool /*listed*/) {
   // Both are named SOMETHING.GROUP.
   const std::string_view name = object.id.name;
   const std::string_view group = name.substr(name.find('.') + 1);
-  for (const auto& [kind, syncer] : cache_.syncers_) {
-    if (kind.group() == group) syncer->look_again(Syncer::Hint::GroupChanged);
+  const auto& all = cache_.syncers_;
+  const Kind first{group.empty() ? "v1" : std::string(group) + "/", ""};
+  for (auto at = all.lower_bound(first); at != all.end() && at->first.group() == group; ++at) {
+    at->second->look_again(Syncer::Hint::GroupChanged);
   }
 }
 

@@ -63,7 +63,7 @@ class Subscriber {
   /// What is known of the kind changed.
   virtual void on_availability() = 0;
 
-  /// The scheduler's lane for the work of showing it the objects.
+  /// Its tenant: the scheduler's lane for showing it the objects, and who pays for the watch.
   virtual std::string_view lane() const { return {}; }
 
  protected:

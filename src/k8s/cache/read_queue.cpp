@@ -64,14 +64,19 @@ bool ReadQueue::awaits_watch() const {
   return std::ranges::any_of(answered_, [](const BatchPtr& one) { return !one->reads.empty(); });
 }
 
-ReadQueue::BatchPtr ReadQueue::take(reactor::Instant now, reactor::Tick tick) {
+ReadQueue::BatchPtr ReadQueue::take(const reactor::Shares& in_flight, reactor::Instant now,
+                                    reactor::Tick tick) {
   std::erase_if(answered_, [](const BatchPtr& one) { return one->reads.empty(); });
-  while (!queued_.empty() && answered_.size() < max_answered) {
-    BatchPtr batch = std::move(queued_.front());
-    queued_.pop_front();
+  for (auto next = queued_.begin(); next != queued_.end() && answered_.size() < max_answered;) {
+    if (!(*next)->reads.empty() && !in_flight.admits((*next)->query.selection.ns, now)) {
+      ++next;
+      continue;
+    }
+    BatchPtr batch = std::move(*next);
+    next = queued_.erase(next);
     queued_by_query_.erase(text_of(batch->query));
     if (batch->reads.empty()) continue;
-    widen(*batch, now);
+    widen(*batch, in_flight, now);
     batch->sent = tick;
     batch->watched = revision_;
     batch->newest = batch->digest = 0;
@@ -81,10 +86,15 @@ ReadQueue::BatchPtr ReadQueue::take(reactor::Instant now, reactor::Tick tick) {
 }
 
 /// Turns many small lists into one of their namespace or kind, once that is the quicker way.
-void ReadQueue::widen(Batch& batch, reactor::Instant now) {
+void ReadQueue::widen(Batch& batch, const reactor::Shares& in_flight, reactor::Instant now) {
+  const std::string ns = batch.query.selection.ns;
+  // What makes one namespace's lists slow would do the same to a list that includes it.
+  const bool may_mix = !in_flight.is_slow(ns, now) && !in_flight.is_slow("", now);
   const auto alike = [&](const BatchPtr& other) {
+    const std::string& other_ns = other->query.selection.ns;
     return other->query.at == batch.query.at &&
-           other->query.with_fields == batch.query.with_fields && !other->reads.empty();
+           other->query.with_fields == batch.query.with_fields && !other->reads.empty() &&
+           (other_ns == ns || (may_mix && !in_flight.is_slow(other_ns, now)));
   };
   const std::size_t others = std::ranges::count_if(queued_, alike);
   const std::size_t objects = store_.objects().size();
@@ -92,7 +102,7 @@ void ReadQueue::widen(Batch& batch, reactor::Instant now) {
   const bool slow = now - batch.queued_at > 500ms + 100us * static_cast<std::int64_t>(objects);
   if (others == 0 || ((others + 1) * worth <= objects && !slow)) return;
 
-  Selection scope{.ns = batch.query.selection.ns};
+  Selection scope{.ns = ns};
   for (const BatchPtr& other : queued_) {
     if (!alike(other)) continue;
     if (other->query.selection.ns != scope.ns) scope.ns.clear();

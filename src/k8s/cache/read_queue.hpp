@@ -8,6 +8,7 @@
 
 #include "k8s/cache/read.hpp"
 #include "k8s/cache/store.hpp"
+#include "reactor/shares.hpp"
 
 namespace k8s {
 
@@ -67,8 +68,8 @@ class ReadQueue {
   /// Whether reads wait for the watch to catch up.
   bool awaits_watch() const;
 
-  /// The next list to send; null if none is needed.
-  BatchPtr take(reactor::Instant now, reactor::Tick tick);
+  /// The next list to send, of the namespaces that `in_flight` admits; null if there is none.
+  BatchPtr take(const reactor::Shares& in_flight, reactor::Instant now, reactor::Tick tick);
 
   /// Queues a batch again after its list failed.
   void retry(const BatchPtr& batch);
@@ -98,7 +99,7 @@ class ReadQueue {
   bool is_reached(Revision revision) const;
   bool is_caught_up(const Batch& batch) const;
   void enqueue(const BatchPtr& batch);
-  void widen(Batch& batch, reactor::Instant now);
+  void widen(Batch& batch, const reactor::Shares& in_flight, reactor::Instant now);
   void refresh(reactor::Tick sent, reactor::LinkedList<Read>& ended);
   void collect(Batch& batch, Read::State state, reactor::LinkedList<Read>& ended) const;
   static void notify(reactor::LinkedList<Read>& ended);

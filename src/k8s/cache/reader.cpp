@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "k8s/cache/discovery.hpp"
 #include "k8s/cache/list.hpp"
 #include "reactor/backoff.hpp"
 
@@ -33,16 +32,17 @@ std::string name_selector(std::string_view name) {
 
 }  // namespace
 
-Reader::Reader(reactor::Loop& loop, Client& client, reactor::TaskGroup& tasks, const Kind& kind,
-               Stream& stream, Owner& owner)
-    : loop_(loop),
-      client_(client),
-      tasks_(tasks),
-      kind_(kind),
+Reader::Reader(const Shared& shared, Stream& stream, Owner& owner)
+    : loop_(shared.loop),
+      client_(shared.client),
+      tasks_(shared.tasks),
+      discovery_(shared.discovery),
+      connections_(shared.connections),
       stream_(stream),
       owner_(owner),
-      dispatch_(loop, [this] { dispatch(); }),
-      watch_deadline_(loop, [this] { check_watch(); }) {}
+      dispatch_(loop_, [this] { dispatch(); }),
+      more_room_(loop_, [this] { wake(); }),
+      watch_deadline_(loop_, [this] { check_watch(); }) {}
 
 /// The request goes after the present turn, so that all who ask in that turn share it.
 void Reader::wake() {
@@ -50,7 +50,11 @@ void Reader::wake() {
 }
 
 void Reader::cancel() {
-  for (const auto& [batch, task] : std::exchange(in_flight_, {})) tasks_.cancel(task);
+  for (const auto& [batch, request] : std::exchange(in_flight_, {})) {
+    tasks_.cancel(request.task);
+    shares_.end(request.ticket);
+  }
+  more_room_.clear();
   failures_ = 0;
   paused_until_ = {};
   dispatch_.clear();
@@ -59,21 +63,34 @@ void Reader::cancel() {
 
 void Reader::dispatch() {
   ReadQueue& reads = stream_.reads();
+  const reactor::Instant now = loop_.now();
   if (stream_.availability(true) == Availability::NotServed) {
     if (!in_flight_.empty() || !reads.awaits_refresh()) return;
     const auto token = std::make_shared<ReadQueue::Batch>();
-    in_flight_[token] = tasks_.spawn(confirm_not_served(owner_.keep_alive(), token));
+    in_flight_[token] = {tasks_.spawn(confirm_not_served(owner_.keep_alive(), token)),
+                         shares_.start("", now)};
     return;
   }
-  while (in_flight_.size() < (failures_ > 0 ? 1 : max_in_flight)) {
-    const BatchPtr batch = reads.take(loop_.now(), loop_.tick());
-    if (!batch) break;
-    in_flight_[batch] = tasks_.spawn(fetch(owner_.keep_alive(), batch));
+  shares_.set_limit(failures_ > 0 ? 1 : limits.limit);
+  while (shares_.room(now) > 0) {
+    const BatchPtr batch = reads.take(shares_, now, loop_.tick());
+    if (!batch) return;
+    in_flight_[batch] = {tasks_.spawn(fetch(owner_.keep_alive(), batch)),
+                         shares_.start(batch->query.selection.ns, now)};
   }
+  more_room_.set(shares_.next_change(now));
+}
+
+/// False if the request has been cancelled.
+bool Reader::finish(const BatchPtr& batch) {
+  const auto entry = in_flight_.extract(batch);
+  if (entry) shares_.end(entry.mapped().ticket);
+  return !entry.empty();
 }
 
 Task<> Reader::fetch(std::shared_ptr<void> /*alive*/, BatchPtr batch) {
   const Read::Query& query = batch->query;
+  const auto connection = co_await connections_.acquire(query.selection.ns);
   const Filter filter(query.selection, stream_.resource().namespaced);
   const bool quick = !query.selection.name.empty() || stream_.size() < small_kind;
   const Store::Detail detail = query.with_fields ? stream_.detail() : Store::Detail::Metadata;
@@ -92,7 +109,7 @@ Task<> Reader::fetch(std::shared_ptr<void> /*alive*/, BatchPtr batch) {
     return !query.with_fields || stream_.load(item.text, detail);
   };
   const Listed listed = co_await list(client_, std::move(options), std::move(sink));
-  if (in_flight_.erase(batch) == 0) co_return;
+  if (!finish(batch)) co_return;
   batch->revision = to_revision(listed.resource_version);
   on_answer(batch, listed.reply);
   wake();
@@ -138,11 +155,11 @@ Task<> Reader::confirm_not_served(std::shared_ptr<void> /*alive*/, BatchPtr toke
   Discovered found;
   bool absent = true;
   for (int round = 0; round < 2 && absent; ++round) {
-    found = co_await discover(client_, kind_);
+    found = co_await owner_.discover();
     absent = !found.resource && !found.failure;
-    if (absent) absent = !says_not_ready(co_await check_readiness(client_));
+    if (absent) absent = !says_not_ready(co_await discovery_.check_readiness());
   }
-  if (in_flight_.erase(token) == 0) co_return;
+  if (!finish(token)) co_return;
   if (found.resource) owner_.on_served();
   if (absent) {
     failures_ = 0;

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 
+#include "k8s/cache/shared_discovery.hpp"
 #include "k8s/cache/stream.hpp"
 #include "k8s/client/client.hpp"
 #include "reactor/budget.hpp"
@@ -13,7 +14,17 @@ namespace k8s {
 /// Sends the requests that one kind's Reads wait for.
 class Reader {
  public:
-  static constexpr std::size_t max_in_flight = 4;
+  /// On its lists in flight. Namespaces are the lanes.
+  static constexpr reactor::Shares::Limits limits{.limit = 4, .ceiling = 16, .reserve = 8};
+
+  /// What the readers of all kinds have in common.
+  struct Shared {
+    reactor::Loop& loop;
+    Client& client;
+    reactor::TaskGroup& tasks;
+    SharedDiscovery& discovery;
+    reactor::Semaphore& connections;
+  };
 
   /// What keeps the stream in sync. Each request holds it, and with it the reader, alive.
   class Owner {
@@ -23,6 +34,9 @@ class Reader {
     /// The store does not follow the server as it should.
     virtual void relist(std::string_view cause) = 0;
 
+    /// Asks discovery about the kind, by a request that is sent after this call.
+    virtual reactor::Task<Discovered> discover() = 0;
+
     /// Discovery has found the kind that was not served.
     virtual void on_served() = 0;
 
@@ -30,8 +44,7 @@ class Reader {
     ~Owner() = default;
   };
 
-  Reader(reactor::Loop& loop, Client& client, reactor::TaskGroup& tasks, const Kind& kind,
-         Stream& stream, Owner& owner);
+  Reader(const Shared& shared, Stream& stream, Owner& owner);
 
   /// Call when a read has been added.
   void wake();
@@ -45,7 +58,13 @@ class Reader {
  private:
   using BatchPtr = ReadQueue::BatchPtr;
 
+  struct InFlight {
+    reactor::TaskGroup::Id task;
+    reactor::Shares::Ticket ticket;
+  };
+
   void dispatch();
+  bool finish(const BatchPtr& batch);
   reactor::Task<> fetch(std::shared_ptr<void> alive, BatchPtr batch);
   reactor::Task<> confirm_not_served(std::shared_ptr<void> alive, BatchPtr token);
   std::string path_of(const Selection& selection) const;
@@ -56,12 +75,14 @@ class Reader {
   reactor::Loop& loop_;
   Client& client_;
   reactor::TaskGroup& tasks_;
-  const Kind& kind_;
+  SharedDiscovery& discovery_;
+  reactor::Semaphore& connections_;
   Stream& stream_;
   Owner& owner_;
 
   /// A cancelled request may still get to finish, and finds that it is no longer here.
-  std::map<BatchPtr, reactor::TaskGroup::Id> in_flight_;
+  std::map<BatchPtr, InFlight> in_flight_;
+  reactor::Shares shares_{limits};
   unsigned failures_ = 0;
   reactor::Instant paused_until_;
   /// The server has refused a selector, as an aggregated API may.
@@ -69,6 +90,8 @@ class Reader {
   reactor::Instant progress_at_;
   reactor::Budget relists_;
   reactor::Alarm dispatch_;
+  /// Rings when a namespace turns out to be slow, which makes room for the others.
+  reactor::Alarm more_room_;
   reactor::Alarm watch_deadline_;
 };
 

@@ -67,6 +67,15 @@ void Stream::add(Read& read, Read::Query query) {
   if (read.state() == Read::State::Pending) driver_.on_read();
 }
 
+std::optional<std::string> Stream::find_tenant(
+    const std::function<bool(std::string_view)>& accepts) const {
+  for (const Subscription& subscription : subscriptions_) {
+    const std::string_view tenant = subscription.subscriber_.lane();
+    if (accepts(tenant)) return std::string(tenant);
+  }
+  return std::nullopt;
+}
+
 bool Stream::wants_list() const {
   return reads_.awaits_refresh() || std::ranges::any_of(observations_, [](const Observation* one) {
            return one->progress_ == Observation::Progress::Waiting;

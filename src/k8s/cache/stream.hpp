@@ -36,6 +36,12 @@ class Stream final : reactor::Scheduler::Job {
 
   bool has_consumers() const { return !subscriptions_.empty() || !observations_.empty(); }
 
+  bool is_observed() const { return !observations_.empty(); }
+
+  /// The first subscriber's tenant that `accepts` accepts.
+  std::optional<std::string> find_tenant(
+      const std::function<bool(std::string_view)>& accepts) const;
+
   /// An observer has yet to be shown the objects, or a read waits for the next poll.
   bool wants_list() const;
 

@@ -22,6 +22,18 @@ SyncMachine::Step SyncMachine::not_found() {
   return suspect({.verdict = Availability::NotServed, .code = 404});
 }
 
+SyncMachine::Step SyncMachine::over_quota() {
+  discovered_ = false;
+  ready_since_.reset();
+  availability_ = Availability::Failing;
+  // No reply has this code, so the next failure is reported in its own words.
+  error_code_ = -1;
+  error_ =
+      "this namespace has used up its share of the kinds that the operator watches; name fewer "
+      "kinds, or raise --max-watched-kinds";
+  return {Action::AwaitQuota};
+}
+
 SyncMachine::Step SyncMachine::listed() {
   if (!watchable_) {
     recover();

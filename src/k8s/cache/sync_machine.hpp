@@ -25,6 +25,8 @@ class SyncMachine {
     CheckServer,
     /// Wait until the kind may have been installed, then discover.
     AwaitKind,
+    /// Wait until there is room to watch one more kind, then discover.
+    AwaitQuota,
     /// Wait for the polling period, then list.
     AwaitPoll,
   };
@@ -48,6 +50,10 @@ class SyncMachine {
 
   Step found(bool watchable);
   Step not_found();
+
+  /// The kind is served, but too many others are watched.
+  Step over_quota();
+
   Step listed();
   void watch_accepted();
   Step watch_ended(WatchEnd end);

@@ -5,7 +5,6 @@
 #include <boost/json/parse.hpp>
 
 #include "k8s/api/json.hpp"
-#include "k8s/cache/discovery.hpp"
 #include "k8s/cache/kind_watcher.hpp"
 #include "k8s/cache/list.hpp"
 #include "k8s/client/connect.hpp"
@@ -46,7 +45,8 @@ Syncer::Syncer(Cache& cache, Kind kind)
       loop_(cache.loop_),
       kind_(std::move(kind)),
       stream_(loop_, cache.scheduler_, *this),
-      reader_(loop_, cache.client_, *cache.tasks_, kind_, stream_, *this),
+      reader_({loop_, cache.client_, *cache.tasks_, *cache.discovery_, *cache.read_connections_},
+              stream_, *this),
       wake_(loop_),
       interruption_(loop_, [this] { interrupt_watch(); }),
       linger_(loop_, [this] { retire(); }) {}
@@ -90,6 +90,8 @@ Task<Syncer::Step> Syncer::perform(Action action) {
       return check_server();
     case Action::AwaitKind:
       return await_kind();
+    case Action::AwaitQuota:
+      return await_quota();
     case Action::AwaitPoll:
       break;
   }
@@ -98,14 +100,40 @@ Task<Syncer::Step> Syncer::perform(Action action) {
 
 Task<Syncer::Step> Syncer::find_kind() {
   look_now_ = false;
-  Discovered found = co_await discover(cache_.client_, kind_);
+  const std::uint64_t epoch = epoch_;
+  Discovered found = co_await discover();
+  if (epoch != epoch_) co_return Step{};
   if (found.failure) co_return fail(Action::Discover, *found.failure);
   if (!found.resource) co_return machine_.not_found();
 
   looks_left_ = 0;
   cache_.kind_watcher_->set_missing(kind_, false);
+  if (!take_quota()) {
+    // With no consumers there is nobody to charge, and nobody to refuse.
+    co_return stream_.has_consumers() ? machine_.over_quota() : Step{Action::AwaitQuota};
+  }
   stream_.set_resource(std::move(*found.resource));
   co_return machine_.found(stream_.resource().watchable);
+}
+
+Task<Discovered> Syncer::discover() {
+  const auto anybody = [](std::string_view) { return true; };
+  return cache_.discovery_->discover(kind_, stream_.find_tenant(anybody).value_or(""));
+}
+
+/// Any tenant that has room may pay, so one that has none cannot keep a kind from the others.
+bool Syncer::take_quota() {
+  if (charged_to_ || stream_.is_observed()) return true;
+  charged_to_ = stream_.find_tenant(
+      [this](std::string_view tenant) { return cache_.watch_quota_.try_take(tenant); });
+  return charged_to_.has_value();
+}
+
+void Syncer::give_back_quota() {
+  if (!charged_to_) return;
+  cache_.watch_quota_.give_back(*charged_to_);
+  charged_to_.reset();
+  for (const Kind& kind : cache_.over_quota_) cache_.syncers_.at(kind)->wake_.notify();
 }
 
 Task<Syncer::Step> Syncer::fetch_list() {
@@ -181,11 +209,12 @@ Syncer::Step Syncer::resume_unended_watch(Step step) {
 }
 
 Task<Syncer::Step> Syncer::check_server() {
-  const int code = co_await check_readiness(cache_.client_);
+  const int code = co_await cache_.discovery_->check_readiness();
   co_return machine_.server_checked(code, loop_.now());
 }
 
 Task<Syncer::Step> Syncer::await_kind() {
+  give_back_quota();
   cache_.kind_watcher_->set_missing(kind_, true);
   const Instant since = loop_.now();
   while (!look_now_) {
@@ -199,6 +228,20 @@ Task<Syncer::Step> Syncer::await_kind() {
     co_await wake_.wait_until(due);
   }
   looks_left_ = std::max(0, looks_left_ - 1);
+  co_return Step{Action::Discover};
+}
+
+Task<Syncer::Step> Syncer::await_quota() {
+  cache_.over_quota_.insert(kind_);
+  const std::uint64_t epoch = epoch_;
+  // It looks again now and then in any case, because the kind may have been removed.
+  const Instant due = loop_.now() + unprompted_look;
+  const bool refused = machine_.availability() == Availability::Failing;
+  while (loop_.now() < due && (refused ? !take_quota() : !stream_.has_consumers())) {
+    co_await wake_.wait_until(due);
+    if (epoch != epoch_) co_return Step{};
+  }
+  cache_.over_quota_.erase(kind_);
   co_return Step{Action::Discover};
 }
 
@@ -341,6 +384,8 @@ void Syncer::retire() {
   reader_.cancel();
   stream_.set_availability(Availability::Syncing, "");
   cache_.kind_watcher_->set_missing(kind_, false);
+  cache_.over_quota_.erase(kind_);
+  give_back_quota();
   cache_.syncers_.erase(kind_);
 }
 

@@ -47,7 +47,11 @@ class Syncer final : public std::enable_shared_from_this<Syncer>, Stream::Driver
   reactor::Task<Step> watch();
   reactor::Task<Step> check_server();
   reactor::Task<Step> await_kind();
+  reactor::Task<Step> await_quota();
   reactor::Task<Step> await_poll();
+
+  bool take_quota();
+  void give_back_quota();
 
   Request watch_request(std::chrono::seconds length) const;
   Step resume_unended_watch(Step step);
@@ -59,6 +63,7 @@ class Syncer final : public std::enable_shared_from_this<Syncer>, Stream::Driver
   void on_read() override;
   std::shared_ptr<void> keep_alive() override { return shared_from_this(); }
   void relist(std::string_view cause) override;
+  reactor::Task<Discovered> discover() override;
   void on_served() override { look_again(Hint::Once); }
   void schedule_interruption();
   void interrupt_watch();
@@ -82,6 +87,8 @@ class Syncer final : public std::enable_shared_from_this<Syncer>, Stream::Driver
   reactor::Instant heard_at_;
   /// Nothing has gone wrong that calls for the list under way, as with the first.
   bool cautious_ = true;
+  /// The tenant whose quota the stream counts against.
+  std::optional<std::string> charged_to_;
   /// For lists that a consumer asks for.
   reactor::Budget extra_lists_;
   std::uint64_t lists_ = 0;

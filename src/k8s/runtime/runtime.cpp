@@ -8,7 +8,7 @@ Runtime::Runtime(reactor::Loop& loop, Client& client, Options options)
     : loop_(loop),
       client_(client),
       shard_(std::move(options.shard)),
-      cache_(loop, client),
+      cache_(loop, client, {}, options.max_watched_kinds),
       writer_(loop, client, std::move(options.writes)),
       events_(std::make_unique<EventRecorder>(loop, client, writer_, options.instance)) {}
 

@@ -21,6 +21,7 @@ class Runtime {
     /// The labels of the objects that this process serves.
     LabelSelector shard;
     Writer::Options writes;
+    std::size_t max_watched_kinds = Cache::default_max_watched_kinds;
   };
 
   Runtime(reactor::Loop& loop, Client& client, Options options);

@@ -13,9 +13,11 @@
 #include "k8s/api/resource.hpp"
 #include "k8s/client/reply.hpp"
 #include "k8s/wire/identity.hpp"
+#include "k8s/write/concurrency_limit.hpp"
 #include "reactor/fair_queue.hpp"
 #include "reactor/http/message.hpp"
 #include "reactor/loop.hpp"
+#include "reactor/shares.hpp"
 
 namespace k8s {
 
@@ -27,7 +29,8 @@ reactor::http::Request status_update(const Resource& resource, const Identity& i
 
 /// Shares the API server's capacity among the objects that want writing: changes of state first,
 /// namespaces in turn, one write in flight for each object, and a pause between its writes. A write
-/// that failed keeps its priority, and nothing that is due waits for ever.
+/// that failed keeps its priority, and nothing that is due waits for ever. A namespace whose writes
+/// hang stops counting against the others, by the rules of `reactor::Shares`.
 ///
 /// It queues objects, not bodies. A body is made at the moment that it is sent, so the newest
 /// status always wins, and nothing that was true only earlier can be written late.
@@ -35,9 +38,13 @@ class Writer {
  public:
   enum class Priority : std::uint8_t { State, Message };
 
+  /// The most writes in flight, unless `Options::concurrency` says otherwise.
+  static constexpr std::size_t default_ceiling = 128;
+
   struct Options {
     reactor::Duration debounce = std::chrono::milliseconds(100);
-    std::size_t concurrency = 8;
+    /// A fixed limit on the writes in flight. Without one, the limit adapts to the server.
+    std::optional<std::size_t> concurrency;
     /// Asked before every write. While it says no, writes wait for `resume`.
     std::function<bool()> may_write;
     /// Told how long each successful write took, from when it was first requested.
@@ -49,6 +56,9 @@ class Writer {
    public:
     /// What to send now, if anything is still to be sent.
     virtual std::optional<reactor::http::Request> next_write() = 0;
+
+    /// How large the reply to that may be, if it is known to be much larger than the request.
+    virtual std::size_t reply_bytes() const { return 0; }
 
     /// After a failure, `next_write` is asked again later.
     virtual void written(const Reply& reply) = 0;
@@ -101,7 +111,12 @@ class Writer {
 
   /// Objects that are waiting for their turn.
   std::size_t queued() const { return queued_; }
-  std::size_t in_flight() const;
+
+  /// Writes in flight, but for those of namespaces whose writes hang.
+  std::size_t in_flight() const { return shares_.prompt_jobs(loop_.now()); }
+
+  /// How many writes it now allows in flight.
+  std::size_t limit() const { return options_.concurrency.value_or(adaptive_.value()); }
 
   /// When writes last looked as they do while the server is away: no answer, or failures in a row.
   reactor::Tick last_outage() const { return last_outage_; }
@@ -121,12 +136,14 @@ class Writer {
 
   Tier& tier(Priority priority) { return tiers_.at(static_cast<std::size_t>(priority)); }
   Slot* next_slot();
-  reactor::FairQueue<Slot>* due_queue(Tier& tier);
+  reactor::FairQueue<Slot>* due_queue(Tier& tier, reactor::Instant now);
   void finish(Slot& slot, Priority priority, reactor::Instant requested_at, const Reply& reply);
-  void note_outcome(const Reply& reply);
+  void note_outcome(const Reply& reply, const ConcurrencyLimit::Sample& write);
 
   reactor::Loop& loop_;
   Options options_;
+  ConcurrencyLimit adaptive_;
+  reactor::Shares shares_;
   std::array<Tier, 2> tiers_;
   /// Changes of state sent since the last change of message.
   unsigned states_in_a_row_ = 0;
@@ -137,6 +154,8 @@ class Writer {
   reactor::Instant last_active_;
   reactor::Tick last_outage_ = 0;
   reactor::Alarm unpause_;
+  /// Rings when a namespace turns out to be slow, which makes room for the others.
+  reactor::Alarm more_room_;
   std::unique_ptr<Workers> workers_;
 };
 

@@ -52,7 +52,7 @@ Plan GateReconciler::decide() {
   if (!controller_.synced()) return {};
   // A list may have skipped changes, or come from a restored etcd, so it counts as a restart.
   if (std::exchange(synced_at_, controller_.synced_at_) != controller_.synced_at_) {
-    monitors_.emplace(controller_.context_, controller_.policy_, [this] { wake(); });
+    monitors_.emplace(controller_.context_, controller_.policy_, identity().ns, [this] { wake(); });
     attempt_.reset();
     absent_.clear();
   }

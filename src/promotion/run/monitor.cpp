@@ -24,10 +24,11 @@ std::vector<Freshness> freshness_of(Monitor::Spec& spec) {
 
 }  // namespace
 
-Monitor::Monitor(const targets::Context& context, const targets::Policy& policy, Spec spec,
-                 std::function<void()> on_change)
+Monitor::Monitor(const targets::Context& context, const targets::Policy& policy, std::string ns,
+                 Spec spec, std::function<void()> on_change)
     : runtime_(context.runtime),
       policy_(policy),
+      ns_(std::move(ns)),
       spec_(std::move(spec)),
       on_change_(std::move(on_change)),
       freshness_(freshness_of(spec_)),

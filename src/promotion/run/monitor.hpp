@@ -23,7 +23,7 @@ class Monitor final : targets::TargetSet::Owner {
   };
 
   /// `context` and `policy` must outlive it.
-  Monitor(const targets::Context& context, const targets::Policy& policy, Spec spec,
+  Monitor(const targets::Context& context, const targets::Policy& policy, std::string ns, Spec spec,
           std::function<void()> on_change);
 
   /// As the cache has it.
@@ -38,6 +38,7 @@ class Monitor final : targets::TargetSet::Owner {
  private:
   void on_targets_changed() override { on_change_(); }
   void on_confirmation() override { on_change_(); }
+  std::string_view lane(const targets::Target& /*target*/) const override { return ns_; }
   k8s::Fields fields_to_review(const targets::Target& target) const override;
   std::string_view review(const targets::Target& target, const json::value& object) const override;
 
@@ -47,6 +48,7 @@ class Monitor final : targets::TargetSet::Owner {
 
   k8s::Runtime& runtime_;
   const targets::Policy& policy_;
+  std::string ns_;
   Spec spec_;
   std::function<void()> on_change_;
   std::vector<Freshness> freshness_;

@@ -38,7 +38,7 @@ Monitor* Monitors::keep(Slot& slot, std::string purpose,
   if (slot.purpose != purpose) {
     slot.monitor = purpose.empty()
                        ? nullptr
-                       : std::make_unique<Monitor>(context_, policy_, spec(), on_change_);
+                       : std::make_unique<Monitor>(context_, policy_, ns_, spec(), on_change_);
     slot.purpose = std::move(purpose);
   }
   return slot.monitor.get();

@@ -13,9 +13,9 @@ namespace promotion {
 class Monitors {
  public:
   /// `context` and `policy` must outlive it.
-  Monitors(const targets::Context& context, const targets::Policy& policy,
+  Monitors(const targets::Context& context, const targets::Policy& policy, std::string ns,
            std::function<void()> on_change)
-      : context_(context), policy_(policy), on_change_(std::move(on_change)) {}
+      : context_(context), policy_(policy), ns_(std::move(ns)), on_change_(std::move(on_change)) {}
 
   /// Fills in the situation's assessments and recipe.
   void assess(const Gate& gate, Situation& situation);
@@ -39,6 +39,7 @@ class Monitors {
 
   const targets::Context& context_;
   const targets::Policy& policy_;
+  std::string ns_;
   std::function<void()> on_change_;
   Slot requirements_;
   Slot health_;

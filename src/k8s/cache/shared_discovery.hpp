@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "k8s/cache/discovery.hpp"
+#include "reactor/semaphore.hpp"
+#include "reactor/signal.hpp"
+#include "reactor/task_group.hpp"
+
+namespace k8s {
+
+/// Discovery and `/readyz` for all the streams of a cache, with one request at a time for each
+/// group and version, however many of its kinds are asked about.
+///
+/// Nothing is remembered: an answer goes only to those who asked before its request was sent. An
+/// older one could call a kind not served that has been installed since, and so open a gate.
+class SharedDiscovery {
+ public:
+  /// Between an answer and the next request of the same path. Askers gather meanwhile.
+  static constexpr reactor::Duration pause = std::chrono::milliseconds(100);
+  /// On discovery requests in flight. Tenants are the lanes.
+  static constexpr reactor::Shares::Limits limits{.limit = 8, .ceiling = 32, .reserve = 8};
+
+  /// `tasks` must be stopped before this is destroyed.
+  SharedDiscovery(reactor::Loop& loop, Client& client, reactor::TaskGroup& tasks)
+      : loop_(loop), client_(client), tasks_(tasks), connections_(loop, limits) {}
+
+  /// As `k8s::discover` and `k8s::check_readiness`.
+  reactor::Task<Discovered> discover(Kind kind, std::string tenant);
+  reactor::Task<int> check_readiness();
+
+ private:
+  /// Lives in its asker's coroutine, so one that is cancelled leaves the list.
+  struct Asker : reactor::Linked {
+    explicit Asker(reactor::Loop& loop) : answered(loop) {}
+
+    reactor::Signal answered;
+    Kind kind;
+    std::string tenant;
+    Discovered found;
+    int readiness = 0;
+  };
+  using Askers = reactor::LinkedList<Asker>;
+
+  reactor::Task<> serve_group(std::string api_version);
+  reactor::Task<> serve_readiness();
+
+  reactor::Loop& loop_;
+  Client& client_;
+  reactor::TaskGroup& tasks_;
+  reactor::Semaphore connections_;
+  /// Who waits for the next request, by API version. An entry lasts as long as its coroutine.
+  std::map<std::string, Askers> groups_;
+  std::optional<Askers> readiness_;
+};
+
+}  // namespace k8s
