@@ -44,7 +44,6 @@ reactor::http::Request json_request(std::string method, std::string target, std:
           .target = std::move(target),
           .headers = {{"Content-Type", std::move(type)}},
           .body = json::serialize(body),
-          .timeout = std::chrono::seconds(15),
           .repeatable = true};
 }
 
@@ -64,9 +63,10 @@ std::optional<Content> parse_content(std::string_view body) {
 
 Summary summarize(const Content& content, std::span<const std::string> keys) {
   Summary summary{content.version, content.type, content.immutable};
-  const std::string text = json::serialize(chosen(content.data, keys)) +
-                           json::serialize(chosen(content.binary_data, keys));
+  std::string text = json::serialize(chosen(content.data, keys));
+  text += json::serialize(chosen(content.binary_data, keys));
   SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), summary.digest.data());
+  summary.bytes = text.size();
   const auto missing = std::ranges::find_if(keys, [&](const std::string& key) {
     return !content.data.contains(key) && !content.binary_data.contains(key);
   });

@@ -24,6 +24,8 @@ struct Summary {
   Digest digest{};
   /// The first listed key that it lacks.
   std::string missing_key;
+  /// The size of the keys and values.
+  std::size_t bytes = 0;
 };
 
 /// A Secret's or ConfigMap's data, with values as the API encodes them. Held only while copying.

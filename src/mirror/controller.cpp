@@ -18,6 +18,7 @@ bool is_deleting(const k8s::Projected& object) {
 
 Controller::Controller(k8s::Runtime& runtime)
     : runtime_(runtime),
+      memory_(runtime.loop(), SharedSource::memory_limits),
       controller_(runtime, mirror_resource,
                   {.fields = {"/spec", "/status"},
                    .make =
@@ -41,7 +42,7 @@ std::shared_ptr<SharedSource> Controller::source_of(const Route& route) {
   const std::string key = route.kind + "/" + route.source_ns + "/" + route.source_name;
   std::shared_ptr<SharedSource> source = sources_[key].lock();
   if (source) return source;
-  source.reset(new SharedSource(runtime_, route), [this, key](SharedSource* unused) {
+  source.reset(new SharedSource(runtime_, memory_, route), [this, key](SharedSource* unused) {
     sources_.erase(key);
     delete unused;
   });

@@ -8,6 +8,7 @@
 
 #include "k8s/runtime/controller.hpp"
 #include "mirror/resource.hpp"
+#include "reactor/semaphore.hpp"
 
 namespace mirror {
 
@@ -30,6 +31,7 @@ class Controller {
   std::shared_ptr<SharedSource> source_of(const Route& route);
 
   k8s::Runtime& runtime_;
+  reactor::Semaphore memory_;
   std::map<std::string, std::weak_ptr<SharedSource>> sources_;
   std::uint64_t copies_written_ = 0;
   k8s::Controller controller_;

@@ -40,7 +40,7 @@ void MirrorReconciler::update(const boost::json::value& mirror, bool new_spec) {
     spec_ = parse_spec(mirror);
     use_.reset();
     source_ = mirrors_.source_of(spec_.route);
-    use_.emplace(*source_, [this] { wake(); });
+    use_.emplace(*source_, identity().ns, [this] { wake(); });
     source_summary_ = {};
     rejection_.reset();
     copy_slot_.reset_backoff();

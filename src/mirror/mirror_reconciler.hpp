@@ -21,6 +21,7 @@ class MirrorReconciler final : public k8s::ObjectReconciler {
   struct CopyWrites final : k8s::Writer::Source {
     explicit CopyWrites(MirrorReconciler& owner) : mirror(owner) {}
     std::optional<reactor::http::Request> next_write() override { return mirror.copy_request(); }
+    std::size_t reply_bytes() const override { return mirror.source_summary_.bytes; }
     void written(const k8s::Reply& reply) override { mirror.on_copy_reply(reply); }
 
     MirrorReconciler& mirror;

@@ -6,6 +6,7 @@
 #include "k8s/runtime/runtime.hpp"
 #include "mirror/content.hpp"
 #include "mirror/metadata_watch.hpp"
+#include "reactor/semaphore.hpp"
 
 namespace mirror {
 
@@ -13,10 +14,18 @@ namespace mirror {
 /// dropped as soon as none does.
 class SharedSource final : k8s::Writer::Source {
  public:
+  /// On the bytes of all the sources that are held at once; the rest wait to be read. The lanes are
+  /// the Mirrors' namespaces, so one whose copies cannot be written does not hold up the others.
+  static constexpr reactor::Shares::Limits memory_limits{.limit = std::size_t{6} << 20U,
+                                                         .ceiling = 256,
+                                                         .reserve = 128,
+                                                         .patience = std::chrono::seconds(2)};
+
   /// A Mirror's use of a source.
   class Use {
    public:
-    Use(SharedSource& source, std::function<void()> on_change);
+    /// `ns` is the Mirror's, and must outlive it.
+    Use(SharedSource& source, const std::string& ns, std::function<void()> on_change);
     Use(const Use&) = delete;
     Use& operator=(const Use&) = delete;
     ~Use();
@@ -33,13 +42,14 @@ class SharedSource final : k8s::Writer::Source {
     friend class SharedSource;
 
     SharedSource& source_;
+    const std::string& ns_;
     std::function<void()> on_change_;
     std::list<Use*>::iterator entry_;
     reactor::Tick began_;
     bool needed_ = false;
   };
 
-  SharedSource(k8s::Runtime& runtime, const Route& route);
+  SharedSource(k8s::Runtime& runtime, reactor::Semaphore& memory, const Route& route);
 
   const MetadataWatch& watch() const { return watch_; }
 
@@ -51,6 +61,8 @@ class SharedSource final : k8s::Writer::Source {
   void written(const k8s::Reply& reply) override;
   bool is_current() const;
   bool should_read() const;
+  bool reserve_memory();
+  void drop_content();
   void tell();
 
   /// When a read was sent, and the version that the watch showed then. What it brings may be newer.
@@ -60,10 +72,14 @@ class SharedSource final : k8s::Writer::Source {
   };
 
   reactor::Loop& loop_;
+  reactor::Semaphore& memory_;
   Route route_;
   std::list<Use*> uses_;
   std::size_t needs_ = 0;
   std::optional<Content> content_;
+  /// Held from before the content is read until it is dropped.
+  std::optional<reactor::Semaphore::Permit> permit_;
+  bool reading_ = false;
   Request in_flight_;
   Request content_request_;
   /// When the newest use that has needed the content began.
