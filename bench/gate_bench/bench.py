@@ -62,6 +62,8 @@ class Bench:
         # Open gates, each on a flag of its own name, that stay from one scenario to the next.
         self.population: list[str] = []
         self.floor_concurrency = 8
+        # How subjects that start from now on reach the cluster.
+        self.kubeconfig = site.user.kubeconfig
         self._expected: dict[str, str] = {}
         self._scratch_kinds: set[str] = set()
         self._statuses: list[str] = []
@@ -96,7 +98,7 @@ class Bench:
         command = self._command(role, flags, put)
         self.stop()
         log = self.site.folder / f"{role}.log"
-        self._subject = Subject(role, command, self.site.user.kubeconfig, log)
+        self._subject = Subject(role, command, self.kubeconfig, log)
         return self._subject
 
     def stop(self) -> None:

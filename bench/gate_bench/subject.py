@@ -36,6 +36,11 @@ class Subject(Process):
         """Its resident memory now."""
         return self._memory("VmRSS")
 
+    def descriptors(self) -> int:
+        """How many files and sockets it has open now."""
+        self.check()
+        return len(list(Path(f"/proc/{self.pid}/fd").iterdir()))
+
     def cpu_seconds(self) -> float:
         """How long its threads have run."""
         self.check()
