@@ -35,7 +35,7 @@ def measure(bench: Bench, line: Subject) -> None:
     ready = False
 
     def flip(role: str) -> float:
-        """Opens the gates, or closes them again. Each subject starts with no warm connections."""
+        """Opens the gates, or closes them again, with a subject that has only just started."""
         nonlocal ready
         ready = not ready
         bench.stop()
@@ -53,8 +53,9 @@ def measure(bench: Bench, line: Subject) -> None:
         bench.record("the floor's best concurrency", bench.floor_concurrency)
     for role in bench.roles():
         # Both are timed as they open the gates, which the operator must first confirm.
+        # Each closes them itself, so that it finds no status to correct when it starts.
         if ready:
-            flip(FLOOR if bench.options.floor else OPERATOR)
+            flip(role)
         before = line.cpu_seconds()
         bench.record(f"until {len(names):,} are open", flip(role), "s", times_floor=1.25)
         bench.record("CPU time of the proxy", line.cpu_seconds() - before, "s")

@@ -35,7 +35,10 @@ void ConcurrencyLimit::succeeded(const Sample& write) {
   // The median, so that a few writes behind a slow webhook change nothing.
   const auto middle = round_.begin() + std::ssize(round_) / 2;
   std::ranges::nth_element(round_, middle, {}, under_way);
-  wanted_ = backlog + static_cast<std::size_t>(std::lround(under_way(*middle)));
+  // Twice that, because writes come back in bunches, and the server would idle between them. A near
+  // server has about one under way, and needs no such margin.
+  const double cover = std::max(2 * under_way(*middle) - 1, 0.0);
+  wanted_ = backlog + static_cast<std::size_t>(std::lround(cover));
   tolerated_ = std::min(tolerated_ + 1, most_);
   round_.clear();
 }

@@ -31,7 +31,7 @@ TEST_F(ConcurrencyLimitTest, ANearServerThatIsBusyKeepsItNearEight) {
 TEST_F(ConcurrencyLimitTest, ItDoesNotCreepUpWhenEveryWriteHasWaited) {
   for (int i = 0; i < 100; ++i) {
     run(10s, 0ms);
-    ASSERT_LE(limit.value(), 17);
+    ASSERT_LE(limit.value(), 8 + 15);
   }
 }
 
@@ -39,7 +39,7 @@ TEST_F(ConcurrencyLimitTest, ItCoversTheWayToADistantServerUpToItsCeiling) {
   run(1s, 200ms);
   EXPECT_GE(limit.value(), 32);
   run(5s, 200ms);
-  EXPECT_EQ(limit.value(), 51 + 8);
+  EXPECT_EQ(limit.value(), 8 + 2 * 51 - 1);
   run(100s, 2s);
   EXPECT_EQ(limit.value(), 112);
   limit.succeeded({now, now + 4ms, 1});
@@ -58,9 +58,9 @@ TEST_F(ConcurrencyLimitTest, AFewWritesThatHangChangeNothing) {
 
 TEST_F(ConcurrencyLimitTest, TooManyRequestsHalvesItOnceForEachRoundAndItRecoversSlowly) {
   run(5s, 156ms);
-  ASSERT_EQ(limit.value(), 48);
-  for (int i = 0; i < 48; ++i) limit.throttled({now, now + 1ms, 48});
-  EXPECT_EQ(limit.value(), 24);
+  ASSERT_EQ(limit.value(), 87);
+  for (int i = 0; i < 87; ++i) limit.throttled({now, now + 1ms, 87});
+  EXPECT_EQ(limit.value(), 43);
   for (int i = 0; i < 10; ++i) {
     now += 1s;
     limit.throttled({now, now + 1ms, 1});
@@ -68,8 +68,8 @@ TEST_F(ConcurrencyLimitTest, TooManyRequestsHalvesItOnceForEachRoundAndItRecover
   EXPECT_EQ(limit.value(), 2);
   run(1600ms, 156ms);
   EXPECT_EQ(limit.value(), 12);
-  run(10s, 156ms);
-  EXPECT_EQ(limit.value(), 48);
+  run(30s, 156ms);
+  EXPECT_EQ(limit.value(), 87);
 }
 
 }  // namespace
