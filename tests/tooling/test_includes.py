@@ -21,6 +21,10 @@ LAYERS = [
     {"operator", "cli"},
 ]
 RANK = {library: rank for rank, layer in enumerate(LAYERS) for library in layer}
+# The build makes these, outside src/.
+GENERATED = {"catalogue.inc"}
+# A TargetWatch is a private part of its TargetSet, and calls back into it.
+PART_OF = {"target_watch": "target_set"}
 
 
 def includes(folder):
@@ -29,6 +33,7 @@ def includes(folder):
         (path.relative_to(SRC).as_posix(), header)
         for path in sorted(folder.rglob("*.[ch]pp"))
         for header in re.findall(r'^\s*#\s*include "(.+)"', path.read_text(), re.MULTILINE)
+        if header not in GENERATED
     ]
     assert found
     return found
@@ -50,7 +55,8 @@ def test_a_library_includes_only_itself_and_earlier_layers():
 def test_the_folders_of_a_library_form_no_cycle(library):
     def part(path):
         """A subfolder, or a header and its source file at the top of the library."""
-        return path.split("/")[1].partition(".")[0]
+        name = path.split("/")[1].partition(".")[0]
+        return PART_OF.get(name, name)
 
     order = graphlib.TopologicalSorter()
     for file, header in includes(SRC / library):
