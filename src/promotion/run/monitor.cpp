@@ -8,7 +8,6 @@
 namespace promotion {
 
 using namespace std::chrono_literals;
-using State = Assessment::State;
 
 namespace {
 
@@ -39,16 +38,17 @@ Monitor::Monitor(const targets::Context& context, const targets::Policy& policy,
 Assessment Monitor::assess() { return limit_patience(survey()); }
 
 Assessment Monitor::confirm(reactor::Tick since) {
+  using enum Assessment::State;
   Assessment assessment = survey();
-  const bool decisive = assessment.state == State::Holds || assessment.state == State::Failed;
+  const bool decisive = assessment.state == Holds || assessment.state == Failed;
   // A standby reads nothing.
   if (!decisive || !runtime_.writer().may_write()) {
     set_.cancel();
-    return decisive ? Assessment{State::Confirming} : limit_patience(std::move(assessment));
+    return decisive ? Assessment{Confirming} : limit_patience(std::move(assessment));
   }
   targets::TargetSet::Claim claim{targets::all_are_true(targets().size()),
                                   std::max(since, started_)};
-  if (assessment.state == State::Failed) {
+  if (assessment.state == Failed) {
     claim.follows = [this](targets::Assignment known, targets::TargetMask /*left_out*/) {
       return (known.is_false & targets::only(failed_)) != 0;
     };
@@ -56,9 +56,9 @@ Assessment Monitor::confirm(reactor::Tick since) {
   const auto answer = set_.confirm(claim);
   if (const auto* wait = std::get_if<targets::Unconfirmed>(&answer)) {
     if (runtime_.loop().now() >= wait->report_at()) {
-      return limit_patience({State::Confirming, wait->message});
+      return limit_patience({Confirming, wait->message});
     }
-    return limit_patience({State::Syncing, wait->message}, wait->report_at());
+    return limit_patience({Syncing, wait->message}, wait->report_at());
   }
   assessment.proof = std::get<targets::Proof>(answer);
   return limit_patience(std::move(assessment));
@@ -66,18 +66,19 @@ Assessment Monitor::confirm(reactor::Tick since) {
 
 /// Syncing and Confirming stop a timeout, so they must not last for ever.
 Assessment Monitor::limit_patience(Assessment assessment, reactor::Instant also_wake) {
+  using enum Assessment::State;
   const reactor::Instant now = runtime_.loop().now();
-  const bool undecided =
-      assessment.state == State::Syncing || assessment.state == State::Confirming;
+  const bool undecided = assessment.state == Syncing || assessment.state == Confirming;
   patient_until_ = undecided ? std::min(patient_until_, now + 25s) : reactor::never;
-  if (now >= patient_until_) assessment.state = State::Unknown;
+  if (now >= patient_until_) assessment.state = Unknown;
   alarm_.set(now < patient_until_ ? std::min(patient_until_, also_wake) : reactor::never);
   return assessment;
 }
 
 Assessment Monitor::survey() {
-  if (!spec_.obstacle.empty()) return {State::Unknown, spec_.obstacle};
-  State state = State::Holds;
+  using enum Assessment::State;
+  if (!spec_.obstacle.empty()) return {Unknown, spec_.obstacle};
+  Assessment::State state = Holds;
   const std::vector<targets::TargetView> views = set_.views();
   targets::Assignment awaited;
   bool failed = false;
@@ -87,12 +88,12 @@ Assessment Monitor::survey() {
     const bool synced = view.availability == k8s::Availability::Synced;
     if (synced && !view.namespaced && !policy_.cross_namespace_refs &&
         !targets::is_cluster_gate(target.kind)) {
-      return {State::Unknown, target.name + ": " + std::string(cluster_scope_refusal)};
+      return {Unknown, target.name + ": " + std::string(cluster_scope_refusal)};
     }
     if (spec_.must_stay && synced && std::exchange(seen_, seen_ || view.tally.found > 0) &&
         view.tally.found == 0) {
       failed_ = i;
-      return {State::Failed, target.kind.name + ' ' + target.selection.name + " was deleted"};
+      return {Failed, target.kind.name + ' ' + target.selection.name + " was deleted"};
     }
     const k8s::Truth truth = set_.watches()[i].truth();
     if (truth == k8s::Truth::True) continue;
@@ -101,13 +102,13 @@ Assessment Monitor::survey() {
       failed = true;
       failed_ = i;
     }
-    state = std::min(state, view.availability == k8s::Availability::Syncing ? State::Syncing
-                            : truth == k8s::Truth::Unknown                  ? State::Unknown
-                                                                            : State::Waiting);
+    state = std::min(state, view.availability == k8s::Availability::Syncing ? Syncing
+                            : truth == k8s::Truth::Unknown                  ? Unknown
+                                                                            : Waiting);
   }
-  if (state == State::Holds) return {State::Holds};
+  if (state == Holds) return {Holds};
   const std::string message = targets::describe_wait(targets(), views, awaited);
-  return failed ? Assessment{State::Failed, "a target has failed; " + message}
+  return failed ? Assessment{Failed, "a target has failed; " + message}
                 : Assessment{state, message};
 }
 
