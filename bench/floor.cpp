@@ -64,21 +64,32 @@ class Floor {
   };
 
   reactor::Task<> follow(const k8s::Resource& resource) {
+    // The API server ends a watch that falls behind, as one may during a first start.
+    for (std::string version;;) {
+      if (version.empty()) version = co_await list(resource);
+      co_await watch(resource, version);
+    }
+  }
+
+  reactor::Task<std::string> list(const k8s::Resource& resource) {
     k8s::ListOptions options{.path = resource.path(settings_.ns)};
     k8s::TextSink on_item = [&](std::string_view item) { return take(resource, item, true); };
     const k8s::Listed listed = co_await k8s::list(client_, options, on_item);
     if (!listed.reply.ok()) die(listed.reply.message);
-    if (++lists_ == 2) {
+    if (++lists_ >= 2) {
       for (auto& [key, node] : nodes_) consider(node);
     }
-
-    // The API server ends a watch that falls behind, as one may during a first start.
-    for (std::string version = listed.resource_version;;) co_await watch(resource, version);
+    co_return listed.resource_version;
   }
 
+  /// Clears `version` if the server no longer has it.
   reactor::Task<> watch(const k8s::Resource& resource, std::string& version) {
     k8s::LineFramer framer([&](std::string_view line) {
       const auto event = k8s::read_event(line);
+      if (event && event->type == "ERROR" && line.find(R"("code":410)") != line.npos) {
+        version.clear();
+        return false;
+      }
       if (!event || event->type == "ERROR" ||
           !take(resource, event->object, event->type != "DELETED")) {
         die(fmt::format("unexpected event: {}", line));

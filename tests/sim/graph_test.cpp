@@ -88,5 +88,15 @@ TEST_F(GraphTest, AnUnsettledGateFarBehindHoldsAnActAndWakesItWithNoPolling) {
   }
 }
 
+TEST_F(GraphTest, AGateIsUnsettledUntilTheCacheHasItsChangeOfState) {
+  chain[0].node.await_echo("7");
+  chain[0].node.note_echo("6");
+  EXPECT_EQ(confirm(1), "waiting to confirm Before: a gate behind it has yet to settle");
+  wakes = 0;
+  chain[0].node.note_echo("7");
+  EXPECT_EQ(wakes, 1);
+  EXPECT_EQ(confirm(1), "proven");
+}
+
 }  // namespace
 }  // namespace sim

@@ -4,7 +4,7 @@ from gate_bench.bench import OPENED, Bench
 from gate_bench.scenario import Scenario, Stage
 from gate_bench.subject import OPERATOR
 
-MEMORY_TARGETS = {10_000: 64, 100_000: 460}
+MEMORY_TARGETS = {10_000: 36, 100_000: 256}
 
 
 def run(bench: Bench) -> None:

@@ -26,6 +26,10 @@ void GateReconciler::update(const boost::json::value& gate, bool new_spec) {
   }
 }
 
+void GateReconciler::on_ahead_of_cache() {
+  if (sent_urgent_) node_.await_echo(identity().resource_version);
+}
+
 void GateReconciler::reconcile() {
   using enum k8s::Writer::Priority;
   const StateMachine::Decision decision = plan().decision;
@@ -37,6 +41,7 @@ std::optional<k8s::Reconciler::Write> GateReconciler::make_write() {
   if (uncompiled_) return std::nullopt;
   const auto [decision, proof] = plan();
   if (!decision.write) return std::nullopt;
+  sent_urgent_ = decision.is_urgent;
   return decision.is_act ? act(*decision.write, proof.value()) : write(*decision.write);
 }
 

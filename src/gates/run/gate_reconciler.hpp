@@ -23,6 +23,8 @@ class GateReconciler final : public k8s::ObjectReconciler, targets::TargetSet::O
   };
 
   void update(const boost::json::value& gate, bool new_spec) override;
+  void on_ahead_of_cache() override;
+  void on_cached(std::string_view version) override { node_.note_echo(version); }
   void reconcile() override;
   std::optional<Write> make_write() override;
   void on_targets_changed() override;
@@ -47,6 +49,8 @@ class GateReconciler final : public k8s::ObjectReconciler, targets::TargetSet::O
   Graph::Node node_;
   /// Since when the state machine has wanted to open the gate; zero if it does not.
   reactor::Tick opening_since_ = 0;
+  /// The last write changed the state, or answered a new spec.
+  bool sent_urgent_ = false;
 };
 
 }  // namespace gates

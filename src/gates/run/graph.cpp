@@ -92,7 +92,7 @@ class Graph::Walk {
     if (++visited_ > graph_.max_gates_) {
       trace.doubt = Doubt::TooMany;
     } else if (node.targets_ == nullptr || standing.status == Standing::Status::Unsettled ||
-               now_ >= standing.valid_until) {
+               node.awaited_echo_ != 0 || now_ >= standing.valid_until) {
       trace.doubt = Doubt::Unsettled;
       unsettled = &node;
     } else {
@@ -119,6 +119,12 @@ void Graph::Node::publish(const targets::TargetSet& targets, const Standing& sta
   if (changed) changed_at_ = now;
   // Waking for less would let the gates of a cycle wake each other without end.
   if (changed || was_invalid) wake_waiters();
+}
+
+void Graph::Node::note_echo(std::string_view version) {
+  if (awaited_echo_ == 0 || (!version.empty() && hash_of(version) != awaited_echo_)) return;
+  awaited_echo_ = 0;
+  wake_waiters();
 }
 
 void Graph::Node::wake_waiters() {

@@ -49,15 +49,27 @@ class Graph final : public targets::Upstream {
     /// The gate or its targets have changed. It is unsettled until the next `publish`.
     void invalidate() { targets_ = nullptr; }
 
+    /// Our write has changed the state, in this version. Other gates see the old state until the
+    /// cache has that version, and for good if a restore of etcd loses it.
+    void await_echo(std::string_view version) { awaited_echo_ = hash_of(version); }
+
+    /// An empty version stands for any.
+    void note_echo(std::string_view version);
+
     void publish(const targets::TargetSet& targets, const Standing& standing, reactor::Tick now);
 
    private:
     friend class Graph;
 
+    static std::size_t hash_of(std::string_view version) {
+      return std::hash<std::string_view>{}(version) | 1U;
+    }
     void wake_waiters();
 
     const targets::TargetSet* targets_ = nullptr;
     Standing standing_;
+    /// Zero if none is awaited.
+    std::size_t awaited_echo_ = 0;
     reactor::Tick changed_at_ = 0;
     /// The last walk that came here.
     reactor::Tick visited_by_ = 0;

@@ -29,9 +29,6 @@ class SharedDiscovery;
 class Stream;
 class Syncer;
 
-/// No restore of etcd is over this soon.
-inline constexpr reactor::Duration shortest_restore = std::chrono::seconds(10);
-
 /// Keeps one list-and-watch stream for each kind that somebody reads. A stream starts with its
 /// first consumer and stops soon after its last. Consumers must be gone before the cache is.
 class Cache {

@@ -32,6 +32,7 @@ void ObjectReconciler::take(const Projected& object, Informer::Origin origin) {
   using enum Informer::Origin;
   // A list may have skipped changes, or come from a restored etcd.
   if (origin == List) changed_at_ = loop().tick();
+  if (origin != OwnWrite) on_cached("");
   if (object.id.resource_version == identity().resource_version) return;
 
   std::array<unsigned char, 8192> space;
@@ -57,6 +58,7 @@ void ObjectReconciler::take(const Projected& object, Informer::Origin origin) {
   }
   set_version(object.id.resource_version);
   update(value, new_spec);
+  if (origin == OwnWrite) on_ahead_of_cache();
 }
 
 Controller::Controller(Runtime& runtime, const Resource& resource, Options options)
@@ -94,6 +96,11 @@ void Controller::on_version(Informer& informer, const Projected& object, Informe
 void Controller::on_removed(Informer& /*informer*/, std::string_view ns, std::string_view name) {
   const auto found = reconcilers_.find(ByName::Name(ns, name));
   if (found != reconcilers_.end()) reconcilers_.erase(found);
+}
+
+void Controller::on_echo(const Identity& id) {
+  const auto found = reconcilers_.find(ByName::Name(id.ns, id.name));
+  if (found != reconcilers_.end()) (*found)->on_cached(id.resource_version);
 }
 
 /// Reconcilers subscribe to what they read. Starting them together lets the first list of each of

@@ -23,6 +23,13 @@ class ObjectReconciler : public Reconciler {
   /// Takes a new version of the object, projected to the controller's fields. `reconcile` follows.
   virtual void update(const boost::json::value& object, bool new_spec) = 0;
 
+  /// Follows `update` if that version is the reply to our own write, which the cache has yet to
+  /// get.
+  virtual void on_ahead_of_cache() {}
+
+  /// The cache has got this version. An empty one means that it is as far as the reconciler.
+  virtual void on_cached(std::string_view /*version*/) {}
+
   /// When this process last learnt of a change to the object, other than to its status. An act must
   /// rest on an instant later than this.
   reactor::Tick changed_at() const { return changed_at_; }
@@ -98,6 +105,7 @@ class Controller final : Informer::Handler {
   void on_version(Informer& informer, const Projected& object, Informer::Origin origin) override;
   void on_removed(Informer& informer, std::string_view ns, std::string_view name) override;
   void on_availability(Informer& informer) override;
+  void on_echo(const Identity& id) override;
 
   Runtime& runtime_;
   Options options_;

@@ -27,7 +27,7 @@ void Informer::on_object(const Projected& object, bool listed) {
       // After a relist, accept even versions that our own writes replaced. The list may have
       // skipped the echo, or etcd may have been restored.
       if (listed || echo->second == object.id.resource_version) awaited_echoes_.erase(echo);
-      if (!listed) return;
+      if (!listed) return handler_.on_echo(object.id);
     }
     overtake_writes(key, object.id.resource_version);
   }

@@ -27,6 +27,9 @@ class Informer final : Observer {
 
     virtual void on_availability(Informer& informer) = 0;
 
+    /// The watch has brought a version that our own write had shown or replaced.
+    virtual void on_echo(const Identity& /*id*/) {}
+
    protected:
     ~Handler() = default;
   };

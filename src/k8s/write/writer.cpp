@@ -5,6 +5,7 @@
 
 #include <boost/json/serialize.hpp>
 
+#include "k8s/api/revision.hpp"
 #include "k8s/client/client.hpp"
 #include "reactor/backoff.hpp"
 #include "reactor/signal.hpp"
@@ -83,6 +84,7 @@ struct Writer::Workers {
   reactor::Task<> write(Worker& worker, Slot& slot) {
     const Priority priority = std::exchange(slot.wanted_, std::nullopt).value_or(Priority::State);
     const reactor::Instant requested_at = slot.requested_at_;
+    writer.note_wait(requested_at);
     std::optional<Request> request = slot.source_.next_write();
     if (!request) {
       slot.failures_ = 0;
@@ -235,6 +237,14 @@ void Writer::finish(Slot& slot, Priority priority, reactor::Instant requested_at
   }
   slot.schedule();
   slot.source_.written(reply);
+}
+
+/// A write that has waited through a long silence, as on a standby, may have missed an outage.
+void Writer::note_wait(reactor::Instant requested_at) {
+  if (loop_.now() - last_active_ >= shortest_restore) silent_until_ = loop_.now();
+  if (requested_at + shortest_restore > silent_until_) return;
+  last_outage_ = loop_.tick();
+  silent_until_ = {};
 }
 
 /// When everything fails, as in an outage, retries trickle whatever the number of objects.

@@ -118,7 +118,8 @@ class Writer {
   /// How many writes it now allows in flight.
   std::size_t limit() const { return options_.concurrency.value_or(adaptive_.value()); }
 
-  /// When writes last looked as they do while the server is away: no answer, or failures in a row.
+  /// When writes last looked as they do while the server is away: no answer, failures in a row, or
+  /// a long wait in which none was sent.
   reactor::Tick last_outage() const { return last_outage_; }
 
   /// When a write last began or ended.
@@ -138,6 +139,7 @@ class Writer {
   Slot* next_slot();
   reactor::FairQueue<Slot>* due_queue(Tier& tier, reactor::Instant now);
   void finish(Slot& slot, Priority priority, reactor::Instant requested_at, const Reply& reply);
+  void note_wait(reactor::Instant requested_at);
   void note_outcome(const Reply& reply, const ConcurrencyLimit::Sample& write);
 
   reactor::Loop& loop_;
@@ -152,6 +154,8 @@ class Writer {
   reactor::Instant all_paused_until_;
   reactor::Instant retries_paused_until_;
   reactor::Instant last_active_;
+  /// The end of the last long stretch with no write.
+  reactor::Instant silent_until_;
   reactor::Tick last_outage_ = 0;
   reactor::Alarm unpause_;
   /// Rings when a namespace turns out to be slow, which makes room for the others.
